@@ -1,0 +1,32 @@
+/* The parts of the clblast plugin. */
+#ifndef CLBLAST_BLAST_H
+#define CLBLAST_BLAST_H
+
+#include "../clruntime/runtime.h"
+
+#include <clblast_c.h>
+
+enum { PARAMETERS_TEXT_SIZE = 256 };
+
+/* CLBlast's padded copies of the operands, kept from one gemm to the next. */
+typedef struct {
+    cl_mem buffer;
+    size_t size;
+} workspace;
+
+typedef struct {
+    gpublas_device runtime;
+    workspace workspaces[CLRUNTIME_COMPUTE_QUEUES];
+    char candidate[PARAMETERS_TEXT_SIZE];
+} blast_device;
+
+/* gemm.c */
+clruntime_routine blast_gemm;
+gpublas_status blast_check(CLBlastStatusCode code, const char *action);
+
+/* parameters.c */
+bool blast_candidate(const clruntime_traits *traits, gpublas_type type, int index,
+                     char text[PARAMETERS_TEXT_SIZE]);
+gpublas_status blast_configure(const clruntime_traits *traits, gpublas_type type, const char *text);
+
+#endif

@@ -1,0 +1,40 @@
+/* The gemm kernel's parameters, which gemm.cl explains. */
+#ifndef OPENCL_TILING_H
+#define OPENCL_TILING_H
+
+#include "../clruntime/runtime.h"
+
+typedef struct {
+    int tile_m, tile_n, tile_k;
+    int item_m, item_n;
+    int vector;
+    int mma;       /* the rows of NVIDIA's matrix instruction, 8 or 16; 0 for plain arithmetic */
+    int registers; /* NVIDIA's cap for a work-item; 0 leaves it to the compiler */
+} tiling;
+
+enum { MOST_TILINGS = 3, TILING_TEXT_SIZE = 128 };
+
+/* A type's tilings, from the one for large products, which tuning replaces, to the smallest. */
+typedef struct {
+    tiling sizes[MOST_TILINGS];
+    int count;
+} tiling_set;
+
+static inline int tiling_group_size(const tiling *t) {
+    return t->tile_m / t->item_m * (t->tile_n / t->item_n);
+}
+
+/* tiling.c */
+bool tiling_fits(const tiling *t, const clruntime_traits *traits, gpublas_type type);
+int tiling_best_mma(const clruntime_traits *traits, gpublas_type type);
+void tiling_format(const tiling *t, char text[TILING_TEXT_SIZE]);
+bool tiling_parse(const char *text, tiling *t);
+
+/* defaults.c */
+tiling_set tiling_defaults(const clruntime_traits *traits, gpublas_type type);
+bool tiling_candidate(const clruntime_traits *traits, gpublas_type type, int index, tiling *t);
+
+/* gemm.c */
+gpublas_status launch_gemm(const clruntime_job *job, const tiling_set *tilings);
+
+#endif
