@@ -73,7 +73,7 @@ INLINE global element *at(view matrix, int row, int column) {
 }
 
 /* Ones stand in for whatever may not be read. */
-INLINE void fetch_panel(element share[PANELS], view a, int top, int order, bool is_unit) {
+INLINE void fetch_panel(element *share, view a, int top, int order, bool is_unit) {
     int row = top + a.row;
     UNROLL_ON_GPU for (int i = 0; i < PANELS; i++) {
         int column = i * SIDE + a.column;

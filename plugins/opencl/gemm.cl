@@ -42,16 +42,12 @@ INLINE void add_products(plane_of_sums *sums, const factors *f) {
     }
 }
 
-/* A slice's last step is held over until after the barrier, where it hides the wait for the next slice's
- * first reads. */
-INLINE void multiply_slice(plane_of_sums *sums, factors *held, local const real *a, local const real *b) {
-    add_products(sums, held);
-    UNROLL_ON_GPU for (int depth = 0; depth < TILE_K - STEP; depth += STEP) {
+INLINE void multiply_slice(plane_of_sums *sums, local const real *a, local const real *b) {
+    UNROLL_ON_GPU for (int depth = 0; depth < TILE_K; depth += STEP) {
         factors f;
         read_factors(&f, a, b, depth);
         add_products(sums, &f);
     }
-    read_factors(held, a, b, TILE_K - STEP);
 }
 
 typedef struct {
@@ -118,18 +114,16 @@ KERNEL gemm(int m, int n, int k, real2 alpha, real2 beta, int conjugates_a, int 
     int b_start = own.depth * PITCH(TILE_N) + patch.y + own.b_column;
 
     plane_of_sums sums[PARTS] = {0};
-    factors held = {0};
     for (int depth_left = k, arriving = 0; depth_left > -TILE_K; depth_left -= TILE_K, arriving ^= 1) {
         run a_share[LARGEST_SHARE], b_share[LARGEST_SHARE];
         fetch(a_share, &a, depth_left);
         fetch(b_share, &b, depth_left);
         if (depth_left < k && patch_is_inside)
-            multiply_slice(sums, &held, a_slices[arriving ^ 1] + a_start, b_slices[arriving ^ 1] + b_start);
+            multiply_slice(sums, a_slices[arriving ^ 1] + a_start, b_slices[arriving ^ 1] + b_start);
         stash(a_slices[arriving], a_share, &a, conjugates_a);
         stash(b_slices[arriving], b_share, &b, conjugates_b);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    add_products(sums, &held);
 
     c_offset += product * c_stride;
     int row = tile.x + patch.x + own.row, column = tile.y + patch.y + own.column;

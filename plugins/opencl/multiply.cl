@@ -23,7 +23,7 @@ INLINE seat take_seat(uint member) {
     return result;
 }
 
-INLINE void multiply_add(reals sums[4], reals a, b_piece b) {
+INLINE void multiply_add(reals *sums, reals a, b_piece b) {
     sums[0] += a * b.s0;
     sums[1] += a * b.s1;
     sums[2] += a * b.s2;
@@ -59,7 +59,7 @@ INLINE void mma(reals *left, reals *right, reals a, real b) {
     *right = (reals)(c1, c3);
 }
 
-INLINE void multiply_add(reals sums[4], reals a, b_piece b) {
+INLINE void multiply_add(reals *sums, reals a, b_piece b) {
     mma(&sums[0], &sums[2], a, b.x);
     mma(&sums[1], &sums[3], a, b.y);
 }
