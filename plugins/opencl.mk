@@ -25,8 +25,8 @@ plugins_libclruntime_la_LIBADD = $(OPENCL_LIBS) -ldl
 
 pkglib_LTLIBRARIES += plugins/opencl.la
 plugins_opencl_la_SOURCES = \
-	plugins/opencl/defaults.c plugins/opencl/gemm.c plugins/opencl/plugin.c \
-	plugins/opencl/tiling.c plugins/opencl/tiling.h
+	plugins/opencl/choice.c plugins/opencl/defaults.c plugins/opencl/gemm.c \
+	plugins/opencl/plugin.c plugins/opencl/tiling.c plugins/opencl/tiling.h
 plugins_opencl_la_CPPFLAGS = $(plugins_libclruntime_la_CPPFLAGS)
 plugins_opencl_la_LDFLAGS = $(PLUGIN_LDFLAGS)
 plugins_opencl_la_LIBADD = plugins/libclruntime.la

@@ -5,9 +5,9 @@
 #include <complex.h>
 #include <float.h>
 #include <math.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { SAMPLES = 48, MOST_REPEATS = 101 };
 
@@ -35,7 +35,8 @@ static gpublas_status await(const kernel_bench *bench, int queue, gpublas_status
     gpublas_status status = submitted;
     if (status == GPUBLAS_OK)
         while ((status = bench->plugin->poll(bench->device, queue, 0)) == GPUBLAS_PENDING)
-            sched_yield();
+            if (bench->is_cpu)
+                usleep(20);
     if (status != GPUBLAS_OK)
         bench->plugin->finish(bench->device);
     return status;

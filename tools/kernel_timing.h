@@ -10,6 +10,7 @@ typedef struct {
     gpublas_device *device;
     void *pinned;
     size_t pinned_size;
+    bool is_cpu; /* waiting then sleeps, to leave the cores to the device */
 } kernel_bench;
 
 typedef struct {

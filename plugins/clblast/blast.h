@@ -14,14 +14,8 @@ typedef struct {
     size_t size;
 } workspace;
 
-typedef struct {
-    gpublas_device runtime;
-    workspace workspaces[CLRUNTIME_COMPUTE_QUEUES];
-    char candidate[PARAMETERS_TEXT_SIZE];
-} blast_device;
-
 /* gemm.c */
-clruntime_routine blast_gemm;
+gpublas_status blast_gemm(const clruntime_job *job, workspace *work);
 gpublas_status blast_check(CLBlastStatusCode code, const char *action);
 
 /* parameters.c */

@@ -94,9 +94,8 @@ static CLBlastStatusCode multiply_each(const clruntime_job *job, cl_command_queu
     return code;
 }
 
-gpublas_status blast_gemm(const clruntime_job *job) {
+gpublas_status blast_gemm(const clruntime_job *job, workspace *work) {
     cl_command_queue *queue = &job->device->queues[job->queue];
-    workspace *work = &((blast_device *)job->device)->workspaces[job->queue - GPUBLAS_COMPUTE_0];
     size_t size = 0;
     gpublas_status status =
         blast_check(measure_workspace(job->op, queue, &size), "sizing CLBlast's workspace");

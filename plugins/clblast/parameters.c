@@ -6,27 +6,28 @@
 #include <string.h>
 
 /* The tunable ones come first. */
-enum { MWG, NWG, KWG, MDIMC, NDIMC, VWM, VWN, STRM, STRN, SA, SB, TUNABLE };
-enum { MDIMA = TUNABLE, NDIMB, KWI, GEMMK, KREG, PARAMETERS };
+enum { MWG, NWG, KWG, MDIMC, NDIMC, KWI, VWM, VWN, STRM, STRN, SA, SB, TUNABLE };
+enum { MDIMA = TUNABLE, NDIMB, GEMMK, KREG, PARAMETERS };
 
-static const char *names[PARAMETERS] = {"MWG",  "NWG", "KWG", "MDIMC", "NDIMC", "VWM", "VWN",   "STRM",
-                                        "STRN", "SA",  "SB",  "MDIMA", "NDIMB", "KWI", "GEMMK", "KREG"};
+static const char *names[PARAMETERS] = {"MWG",  "NWG",  "KWG", "MDIMC", "NDIMC", "KWI",   "VWM",   "VWN",
+                                        "STRM", "STRN", "SA",  "SB",    "MDIMA", "NDIMB", "GEMMK", "KREG"};
 
-/* Stands for CLBlast's own choice, which it offers no way to restore. */
+/* Stands for CLBlast's own choice, which cannot be restored once other parameters are set. */
 static const char packaged[] = "packaged";
 
+/* CLBlast has none for the H100 and H200. */
 static const size_t hopper[GPUBLAS_TYPES][TUNABLE] = {
-    [GPUBLAS_S] = {128, 128, 16, 16, 16, 4, 4, 1, 1, 1, 1},
-    [GPUBLAS_D] = {128, 64, 16, 16, 8, 2, 2, 1, 1, 1, 1},
-    [GPUBLAS_C] = {64, 64, 16, 16, 8, 2, 2, 1, 1, 1, 1},
-    [GPUBLAS_Z] = {64, 32, 16, 16, 8, 1, 1, 1, 1, 1, 1},
+    [GPUBLAS_S] = {128, 128, 16, 16, 8, 2, 4, 4, 1, 1, 1, 1},
+    [GPUBLAS_D] = {64, 64, 32, 16, 8, 8, 2, 2, 1, 1, 1, 1},
+    [GPUBLAS_C] = {64, 64, 16, 16, 8, 8, 2, 2, 1, 1, 1, 1},
+    [GPUBLAS_Z] = {64, 32, 16, 16, 8, 2, 1, 1, 1, 1, 1, 1},
 };
 
 static const size_t others[][TUNABLE] = {
-    {128, 128, 16, 16, 16, 4, 4, 1, 1, 1, 1}, {128, 64, 16, 16, 8, 2, 2, 1, 1, 1, 1},
-    {64, 64, 16, 16, 8, 2, 2, 1, 1, 1, 1},    {64, 64, 32, 16, 16, 4, 4, 0, 0, 1, 1},
-    {64, 32, 16, 16, 8, 1, 1, 1, 1, 1, 1},    {64, 64, 16, 8, 8, 4, 4, 1, 1, 0, 0},
-    {32, 32, 16, 8, 8, 2, 2, 0, 0, 1, 1},     {64, 64, 32, 4, 8, 8, 8, 0, 0, 0, 0},
+    {128, 128, 16, 16, 16, 2, 4, 4, 1, 1, 1, 1}, {128, 64, 16, 16, 8, 2, 2, 2, 1, 1, 1, 1},
+    {64, 64, 16, 16, 8, 2, 2, 2, 1, 1, 1, 1},    {64, 64, 32, 16, 16, 2, 4, 4, 0, 0, 1, 1},
+    {64, 32, 16, 16, 8, 8, 1, 1, 1, 1, 1, 1},    {64, 64, 16, 8, 8, 2, 4, 4, 1, 1, 0, 0},
+    {32, 32, 16, 8, 8, 2, 2, 2, 0, 0, 1, 1},     {64, 64, 32, 4, 8, 2, 8, 8, 0, 0, 0, 0},
 };
 
 static bool is_power_of_two(size_t value, size_t most) {
@@ -38,10 +39,11 @@ static bool fits(const size_t *p, const clruntime_traits *traits, gpublas_type t
     for (int i = 0; i < TUNABLE; i++)
         if (i < STRM ? !is_power_of_two(p[i], i < VWM ? 256 : 16) : p[i] > 1)
             return false;
+    /* Drivers keep a few bytes of local memory for themselves. */
     size_t local_bytes = (p[SA] * p[MWG] + p[SB] * p[NWG]) * p[KWG] * gpublas_type_size(type);
-    return p[MWG] >= p[MDIMC] * p[VWM] && p[NWG] >= p[NDIMC] * p[VWN] && p[KWG] >= 2 && p[KWG] >= p[MDIMC] &&
-           p[KWG] >= p[NDIMC] && p[MDIMC] * p[NDIMC] <= traits->largest_group &&
-           local_bytes <= traits->local_memory;
+    return p[MWG] >= p[MDIMC] * p[VWM] && p[NWG] >= p[NDIMC] * p[VWN] && p[KWG] >= p[KWI] &&
+           p[KWG] >= p[MDIMC] && p[KWG] >= p[NDIMC] && p[MDIMC] * p[NDIMC] <= traits->largest_group &&
+           local_bytes < traits->local_memory;
 }
 
 static void format(const size_t *p, char text[PARAMETERS_TEXT_SIZE]) {
@@ -81,7 +83,7 @@ gpublas_status blast_configure(const clruntime_traits *traits, gpublas_type type
     if (strcmp(text, packaged) == 0)
         return GPUBLAS_OK;
     /* GEMMK=1 gives wrong results with oblong tiles before CLBlast 1.6.3. */
-    size_t p[PARAMETERS] = {[KWI] = 2, [GEMMK] = 0, [KREG] = 1};
+    size_t p[PARAMETERS] = {[GEMMK] = 0, [KREG] = 1};
     if (!parse(text, p) || !fits(p, traits, type))
         return clruntime_fail(GPUBLAS_UNSUPPORTED, "\"%s\" does not suit CLBlast on this device", text);
     p[MDIMA] = p[MDIMC];

@@ -3,6 +3,17 @@
 
 #include <pthread.h>
 
+typedef struct {
+    gpublas_device runtime;
+    workspace workspaces[CLRUNTIME_COMPUTE_QUEUES];
+    bool is_configured[GPUBLAS_TYPES];
+    char candidate[PARAMETERS_TEXT_SIZE];
+} blast_device;
+
+static blast_device *own(gpublas_device *device) {
+    return (blast_device *)device;
+}
+
 /* CLBlast fills its process-wide caches unsafely, and any call may be the first to need an entry. Calls only
  * enqueue, so devices still compute at the same time. */
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -22,7 +33,7 @@ static gpublas_status list(bool gpus_only, gpublas_device_info *devices, int cap
 }
 
 static const char *candidate(gpublas_device *device, gpublas_type type, int index) {
-    char *text = ((blast_device *)device)->candidate;
+    char *text = own(device)->candidate;
     return blast_candidate(device->traits, type, index, text) ? text : NULL;
 }
 
@@ -30,19 +41,29 @@ static gpublas_status configure(gpublas_device *device, gpublas_type type, const
     pthread_mutex_lock(&library_lock);
     gpublas_status status = blast_configure(device->traits, type, parameters);
     pthread_mutex_unlock(&library_lock);
+    own(device)->is_configured[type] |= status == GPUBLAS_OK;
     return status;
 }
 
 static gpublas_status open_device(int index, gpublas_device **device) {
-    gpublas_status status = clruntime_open(index, sizeof(blast_device), device);
-    for (gpublas_type type = 0; status == GPUBLAS_OK && type < GPUBLAS_TYPES; type++)
-        status = configure(*device, type, candidate(*device, type, 0));
-    return status;
+    return clruntime_open(index, sizeof(blast_device), device);
+}
+
+/* The defaults wait until here because they would displace CLBlast's packaged parameters for good. */
+static gpublas_status configure_once(gpublas_device *device, gpublas_type type) {
+    if (own(device)->is_configured[type])
+        return GPUBLAS_OK;
+    char defaults[PARAMETERS_TEXT_SIZE];
+    blast_candidate(device->traits, type, 0, defaults);
+    return configure(device, type, defaults);
 }
 
 static gpublas_status gemm(const clruntime_job *job) {
+    gpublas_status status = configure_once(job->device, job->op->type);
+    if (status != GPUBLAS_OK)
+        return status;
     pthread_mutex_lock(&library_lock);
-    gpublas_status status = blast_gemm(job);
+    status = blast_gemm(job, &own(job->device)->workspaces[job->queue - GPUBLAS_COMPUTE_0]);
     pthread_mutex_unlock(&library_lock);
     return status;
 }

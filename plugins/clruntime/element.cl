@@ -1,4 +1,4 @@
-/* Precedes every kernel. The host defines IS_DOUBLE, IS_COMPLEX, IS_GPU and GROUP_SIZE. */
+/* Precedes every kernel. The host defines IS_DOUBLE, IS_COMPLEX, IS_CPU and GROUP_SIZE. */
 
 #if IS_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -22,8 +22,8 @@ typedef VECTOR_OF(REAL, 4) real4;
 /* A private array stays in registers only if every loop over it is unrolled. Outside the innermost loops a
  * CPU gains little from that, and takes far longer to compile. */
 #define UNROLL _Pragma("unroll")
-#if IS_GPU
-#define UNROLL_ON_GPU UNROLL
-#else
+#if IS_CPU
 #define UNROLL_ON_GPU _Pragma("nounroll")
+#else
+#define UNROLL_ON_GPU UNROLL
 #endif

@@ -28,9 +28,9 @@ static gpublas_status check_group_size(const gpublas_device *device, struct clru
 static gpublas_status create(const gpublas_device *device, struct clruntime_built *built) {
     char options[2 * CLRUNTIME_OPTIONS_SIZE];
     /* Without -w, compilers built on Clang count their warnings on the program's stderr. */
-    snprintf(options, sizeof options, "-w -DIS_DOUBLE=%d -DIS_COMPLEX=%d -DIS_GPU=%d -DGROUP_SIZE=%zu %s",
+    snprintf(options, sizeof options, "-w -DIS_DOUBLE=%d -DIS_COMPLEX=%d -DIS_CPU=%d -DGROUP_SIZE=%zu %s",
              gpublas_type_is_double(built->type), gpublas_type_is_complex(built->type),
-             device->traits->info.is_gpu, built->variant.group_size, built->variant.options);
+             device->traits->is_cpu, built->variant.group_size, built->variant.options);
     cl_program program;
     gpublas_status status = clruntime_build(device, built->variant.source, options, &program);
     if (status != GPUBLAS_OK)

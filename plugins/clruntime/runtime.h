@@ -15,6 +15,8 @@ typedef struct {
     gpublas_device_info info;
     char versions[512];        /* of the platform and the driver */
     cl_uint nvidia_capability; /* 90 for compute capability 9.0; 0 for other vendors */
+    bool is_cpu;               /* a simulator is neither this nor a GPU, and runs the code for GPUs */
+    bool can_round_division;   /* correctly, in single precision */
     cl_uint compute_units;
     cl_uint float_lanes; /* the native vector width */
     size_t largest_group;

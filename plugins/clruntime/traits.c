@@ -45,8 +45,7 @@ static cl_uint nvidia_capability(cl_device_id id) {
     return 10 * major + minor;
 }
 
-static bool is_ieee(cl_device_id id, gpublas_type type) {
-    const cl_device_fp_config needed = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+static bool has_arithmetic(cl_device_id id, gpublas_type type, cl_device_fp_config needed) {
     cl_device_fp_config config = 0;
     QUERY(id, gpublas_type_is_double(type) ? CL_DEVICE_DOUBLE_FP_CONFIG : CL_DEVICE_SINGLE_FP_CONFIG, config);
     return (config & needed) == needed;
@@ -72,7 +71,7 @@ static void guess_flops(clruntime_traits *traits, cl_uint vendor) {
     double cycles = 1e6 * (megahertz ? megahertz : 1000) * traits->compute_units;
     double single = share_of_peak * 2 * cycles * float_lanes_per_unit(traits, vendor);
     for (gpublas_type type = 0; type < GPUBLAS_TYPES; type++)
-        if (is_ieee(traits->id, type))
+        if (has_arithmetic(traits->id, type, CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST))
             traits->info.flops[type] = single / (gpublas_type_is_double(type) ? double_slowdown(traits) : 1);
 }
 
@@ -87,6 +86,8 @@ bool clruntime_describe(cl_platform_id platform, cl_device_id id, clruntime_trai
         .id = id,
         /* Simulators claim every type. */
         .info.is_gpu = (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU),
+        .is_cpu = (type & CL_DEVICE_TYPE_CPU) && !(type & CL_DEVICE_TYPE_GPU),
+        .can_round_division = has_arithmetic(id, GPUBLAS_S, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
         .nvidia_capability = vendor == VENDOR_NVIDIA ? nvidia_capability(id) : 0,
     };
     read_names(platform, traits);

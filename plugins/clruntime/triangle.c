@@ -30,6 +30,7 @@ static size_t choose_side(const clruntime_traits *traits, gpublas_type type) {
 
 static gpublas_status launch(const clruntime_job *job, cl_int order, cl_int columns, view a, view x) {
     const gpublas_op *op = job->op;
+    const clruntime_traits *traits = job->device->traits;
     cl_int solves = op->routine == GPUBLAS_TRSM, is_unit = op->diag == 'U', conjugates = op->transa == 'C';
     clruntime_scalar alpha;
     const clruntime_argument arguments[] = {
@@ -43,11 +44,11 @@ static gpublas_status launch(const clruntime_job *job, cl_int order, cl_int colu
     };
     gpublas_status status = GPUBLAS_UNSUPPORTED;
     /* A kernel's own limit on its work-group shows only once it is built. */
-    for (size_t side = choose_side(job->device->traits, op->type); side && status == GPUBLAS_UNSUPPORTED;
-         side /= 2) {
+    for (size_t side = choose_side(traits, op->type); side && status == GPUBLAS_UNSUPPORTED; side /= 2) {
         clruntime_kernel kernel = {.name = "triangle", .source = source, .group_size = side * side};
-        snprintf(kernel.options, sizeof kernel.options, "-DSIDE=%zu -DORDER=%d", side,
-                 (int)job->device->traits->info.largest_triangle);
+        snprintf(kernel.options, sizeof kernel.options, "-DSIDE=%zu -DORDER=%d %s", side,
+                 (int)traits->info.largest_triangle,
+                 traits->can_round_division ? "-cl-fp32-correctly-rounded-divide-sqrt" : "");
         status = clruntime_launch(job, &kernel, divide_up(columns, side), arguments, COUNT(arguments));
     }
     return status;

@@ -91,7 +91,9 @@ INLINE element inner_product(local const element *a, local const element *x, int
 /* Solves one column of x against the square on the panel's diagonal. */
 INLINE void substitute(local const line *panel, local element *x, int top, bool is_unit) {
     element rest[SIDE];
-    UNROLL_ON_GPU for (int i = 0; i < SIDE; i++) rest[i] = x[top + i];
+    UNROLL_ON_GPU for (int i = 0; i < SIDE; i++) {
+        rest[i] = x[top + i];
+    }
     UNROLL_ON_GPU for (int j = 0; j < SIDE; j++) {
         element solved = is_unit ? rest[j] : over(rest[j], panel[j][top + j]);
         x[top + j] = solved;

@@ -7,24 +7,24 @@ typedef tiling tiling_table[GPUBLAS_TYPES][MOST_TILINGS];
 
 /* Columns: tile m, n, k; item m, n; vector; mma; registers. */
 static const tiling_table nvidia_with_mma = {
-    [GPUBLAS_D] = {{128, 128, 8, 8, 8, 2, 16, 0}, {64, 64, 16, 4, 8, 2, 16, 0}, {32, 32, 16, 2, 4, 2, 16, 0}},
-    [GPUBLAS_Z] = {{64, 64, 8, 4, 8, 2, 16, 0}, {32, 32, 16, 2, 4, 2, 16, 0}, {16, 16, 8, 2, 4, 2, 16, 0}},
+    [GPUBLAS_D] = {{128, 64, 8, 4, 8, 2, 16, 128}, {32, 32, 16, 2, 4, 2, 16, 0}, {16, 16, 8, 2, 4, 2, 16, 0}},
+    [GPUBLAS_Z] = {{64, 64, 8, 4, 8, 2, 16, 0}, {32, 32, 8, 4, 4, 2, 16, 0}, {16, 16, 8, 2, 4, 2, 16, 0}},
 };
 
 static const tiling_table nvidia = {
-    [GPUBLAS_S] = {{128, 128, 8, 8, 8, 4, 0, 128}},
-    [GPUBLAS_C] = {{128, 64, 8, 8, 8, 4, 0, 0}},
+    [GPUBLAS_S] = {{128, 128, 8, 8, 16, 4, 0, 0}, {64, 64, 16, 4, 8, 4, 0, 0}},
+    [GPUBLAS_C] = {{128, 64, 8, 8, 8, 4, 0, 0}, {32, 32, 16, 4, 4, 4, 0, 0}},
 };
 
 static const tiling_table any_gpu = {
-    [GPUBLAS_S] = {{128, 128, 8, 8, 8, 4, 0, 0}, {64, 64, 16, 4, 4, 4, 0, 0}, {32, 32, 16, 4, 4, 4, 0, 0}},
+    [GPUBLAS_S] = {{128, 128, 8, 8, 8, 4, 0, 0}, {64, 64, 16, 4, 4, 4, 0, 0}, {32, 32, 8, 4, 4, 4, 0, 0}},
     [GPUBLAS_D] = {{64, 64, 8, 4, 4, 2, 0, 0}, {32, 32, 8, 2, 4, 2, 0, 0}, {16, 16, 8, 2, 4, 2, 0, 0}},
     [GPUBLAS_C] = {{64, 64, 8, 4, 4, 2, 0, 0}, {32, 32, 8, 2, 4, 2, 0, 0}, {16, 16, 8, 2, 4, 2, 0, 0}},
     [GPUBLAS_Z] = {{32, 32, 8, 2, 4, 2, 0, 0}, {16, 16, 8, 2, 4, 2, 0, 0}},
 };
 
-/* For any device at all. */
-static const tiling one_item = {4, 4, 4, 4, 4, 4, 0, 0};
+/* For small products on a CPU. It fits any device at all. */
+static const tiling one_item = {8, 8, 8, 8, 8, 8, 0, 0};
 
 static int area(const tiling *t) {
     return t->tile_m * t->tile_n;
@@ -51,16 +51,21 @@ static tiling for_cpu(const clruntime_traits *traits, gpublas_type type) {
     return (tiling){64, 64, 32, item_m, item_n, vector, 0, 0};
 }
 
-tiling_set tiling_defaults(const clruntime_traits *traits, gpublas_type type) {
+tiling_set tiling_defaults(const clruntime_traits *traits, gpublas_type type, const tiling *largest) {
     tiling_set set = {0};
-    if (!traits->info.is_gpu)
-        add_if_smaller(&set, for_cpu(traits, type), traits, type);
+    if (largest)
+        set.sizes[set.count++] = *largest;
+    if (traits->is_cpu) {
+        if (!largest)
+            add_if_smaller(&set, for_cpu(traits, type), traits, type);
+        add_if_smaller(&set, one_item, traits, type);
+        return set;
+    }
     if (tiling_best_mma(traits, type))
         add_table(&set, nvidia_with_mma, traits, type);
     if (traits->nvidia_capability)
         add_table(&set, nvidia, traits, type);
-    if (traits->info.is_gpu || set.count == 0)
-        add_table(&set, any_gpu, traits, type);
+    add_table(&set, any_gpu, traits, type);
     if (set.count == 0)
         add_if_smaller(&set, one_item, traits, type);
     return set;
@@ -68,8 +73,8 @@ tiling_set tiling_defaults(const clruntime_traits *traits, gpublas_type type) {
 
 /* Shapes for GPUs, likeliest first. Columns: tile m, n, k; item m, n. */
 static const int gpu_shapes[][5] = {
-    {128, 128, 8, 8, 8}, {128, 128, 16, 8, 8}, {128, 64, 8, 8, 8}, {128, 128, 8, 16, 8}, {64, 64, 8, 4, 8},
-    {64, 64, 16, 4, 4},  {128, 64, 16, 8, 4},  {64, 64, 8, 8, 8},  {64, 64, 16, 4, 8},   {64, 128, 8, 4, 8},
+    {128, 128, 8, 8, 8}, {128, 128, 16, 8, 8}, {128, 64, 8, 8, 8}, {128, 128, 8, 8, 16}, {64, 64, 8, 4, 8},
+    {64, 64, 16, 4, 4},  {128, 64, 16, 8, 4},  {64, 64, 8, 8, 8},  {64, 64, 16, 4, 8},   {128, 64, 8, 4, 8},
     {64, 64, 8, 4, 4},   {64, 32, 8, 4, 4},    {32, 32, 16, 4, 4}, {32, 32, 8, 2, 4},
 };
 
@@ -80,12 +85,12 @@ static const int cpu_shapes[][5] = {
 };
 
 static bool sums_fit_registers(const tiling *t, const clruntime_traits *traits, gpublas_type type) {
-    return !traits->info.is_gpu || t->item_m * t->item_n * gpublas_type_size(type) <= 512;
+    return traits->is_cpu || t->item_m * t->item_n * gpublas_type_size(type) <= 512;
 }
 
 bool tiling_candidate(const clruntime_traits *traits, gpublas_type type, int index, tiling *t) {
-    const tiling first = *t = tiling_defaults(traits, type).sizes[0];
-    bool is_gpu = traits->info.is_gpu;
+    const tiling first = *t = tiling_defaults(traits, type, NULL).sizes[0];
+    bool is_gpu = !traits->is_cpu;
     for (size_t i = 0; index > 0 && i < (is_gpu ? COUNT(gpu_shapes) : COUNT(cpu_shapes)); i++) {
         const int *shape = is_gpu ? gpu_shapes[i] : cpu_shapes[i];
         int item_m = is_gpu ? shape[3] : shape[3] * first.vector;

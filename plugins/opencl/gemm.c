@@ -1,4 +1,4 @@
-/* Picks a tiling for a product and launches the gemm kernel. */
+/* Launches the gemm kernel. */
 #include "../clruntime/kernels.h"
 #include "tiling.h"
 
@@ -13,25 +13,6 @@ static const char source[] = {
 
 #include "plugins/opencl/gemm.inc"
     0};
-
-static int64_t count_tiles(const gpublas_op *op, const tiling *t) {
-    return divide_up(op->m, t->tile_m) * divide_up(op->n, t->tile_n) * op->batch;
-}
-
-/* Small tiles waste less at the edges and keep more compute units busy, but do their arithmetic more slowly.
- */
-static int choose_size(const gpublas_op *op, const tiling_set *tilings, int compute_units) {
-    static const double slowdown[MOST_TILINGS] = {1, 1.35, 2};
-    int best = 0;
-    double least = 0;
-    for (int size = 0; size < tilings->count; size++) {
-        const tiling *t = &tilings->sizes[size];
-        double time = slowdown[size] * divide_up(count_tiles(op, t), compute_units) * t->tile_m * t->tile_n;
-        if (size == 0 || time < least)
-            best = size, least = time;
-    }
-    return best;
-}
 
 static clruntime_kernel make_variant(const gpublas_op *op, const tiling *t) {
     clruntime_kernel kernel = {.name = "gemm", .source = source, .group_size = tiling_group_size(t)};
@@ -71,11 +52,25 @@ static gpublas_status launch(const clruntime_job *job, const tiling *t) {
     return clruntime_launch(job, &kernel, count_tiles(op, t), arguments, COUNT(arguments));
 }
 
-gpublas_status launch_gemm(const clruntime_job *job, const tiling_set *tilings) {
+static gpublas_status launch_best(const clruntime_job *job, const tiling_set *tilings) {
     int size = choose_size(job->op, tilings, job->device->traits->compute_units);
     gpublas_status status = launch(job, &tilings->sizes[size]);
     /* A kernel's own limits show only once it is built. */
     while (status == GPUBLAS_UNSUPPORTED && ++size < tilings->count)
         status = launch(job, &tilings->sizes[size]);
     return status;
+}
+
+gpublas_status launch_gemm(const clruntime_job *job, const tiling_set *tilings) {
+    gpublas_op head = *job->op, tail = *job->op;
+    head.n = choose_head_columns(job->op, tilings, job->device->traits->compute_units);
+    if (head.n == tail.n)
+        return launch_best(job, tilings);
+    tail.n -= head.n;
+    tail.b.offset += head.n * (tail.transb == 'N' ? tail.b.ld : 1);
+    tail.c.offset += head.n * tail.c.ld;
+    gpublas_status status = launch_best(&(clruntime_job){job->device, &head, job->queue, NULL}, tilings);
+    if (status != GPUBLAS_OK)
+        return status;
+    return launch_best(&(clruntime_job){job->device, &tail, job->queue, job->event}, tilings);
 }

@@ -18,7 +18,7 @@ typedef struct {
 #define STEP 1
 typedef real4 b_piece;
 
-INLINE seat take_seat(uint member) {
+INLINE seat seat_in_team(uint member) {
     seat result = {member % TEAM_M * VECTOR, member / TEAM_M * 4, member / TEAM_M * 4, 0};
     return result;
 }
@@ -37,7 +37,7 @@ INLINE void multiply_add(reals *sums, reals a, b_piece b) {
 #define STEP 4
 typedef real2 b_piece;
 
-INLINE seat take_seat(uint member) {
+INLINE seat seat_in_team(uint member) {
     seat result = {member / 4 * 2, member % 4 * 4, member / 4 * 2, member % 4};
     return result;
 }

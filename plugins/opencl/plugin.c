@@ -14,7 +14,7 @@ static opencl_device *own(gpublas_device *device) {
 static gpublas_status open_device(int index, gpublas_device **device) {
     gpublas_status status = clruntime_open(index, sizeof(opencl_device), device);
     for (gpublas_type type = 0; status == GPUBLAS_OK && type < GPUBLAS_TYPES; type++)
-        own(*device)->tilings[type] = tiling_defaults((*device)->traits, type);
+        own(*device)->tilings[type] = tiling_defaults((*device)->traits, type, NULL);
     return status;
 }
 
@@ -38,7 +38,7 @@ static gpublas_status configure(gpublas_device *device, gpublas_type type, const
     tiling t;
     if (!tiling_parse(parameters, &t) || !tiling_fits(&t, device->traits, type))
         return clruntime_fail(GPUBLAS_UNSUPPORTED, "\"%s\" is no tiling for this device", parameters);
-    own(device)->tilings[type].sizes[0] = t;
+    own(device)->tilings[type] = tiling_defaults(device->traits, type, &t);
     return GPUBLAS_OK;
 }
 

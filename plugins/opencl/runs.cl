@@ -18,7 +18,9 @@ typedef union {
 INLINE run load_run(global const real *address, bool whole, int count) {
     lanes memory;
     if (whole) {
-        UNROLL for (int p = 0; p < PARTS; p++) memory.vectors[p] = ((global const reals *)address)[p];
+        UNROLL for (int p = 0; p < PARTS; p++) {
+            memory.vectors[p] = ((global const reals *)address)[p];
+        }
     } else {
         UNROLL_ON_GPU for (int i = 0; i < PARTS * VECTOR; i++) {
             memory.scalars[i] = i / PARTS < count ? address[i] : 0;
@@ -56,13 +58,22 @@ INLINE void store_run(global real *address, bool whole, int count, run value) {
 
 INLINE run scale_run(run value, real2 factor) {
     run result;
-    UNROLL for (int p = 0; p < PARTS; p++) result.part[p] = factor.x * value.part[p];
+    UNROLL for (int p = 0; p < PARTS; p++) {
+        result.part[p] = factor.x * value.part[p];
+    }
 #if IS_COMPLEX
     /* A real factor must not turn an infinity in one part into a NaN in the other. */
     result.part[0] -= factor.y == 0 ? 0 : factor.y * value.part[1];
     result.part[1] += factor.y == 0 ? 0 : factor.y * value.part[0];
 #endif
     return result;
+}
+
+INLINE run add_runs(run left, run right) {
+    UNROLL for (int p = 0; p < PARTS; p++) {
+        left.part[p] += right.part[p];
+    }
+    return left;
 }
 
 INLINE bool is_aligned(long offset, long ld) {

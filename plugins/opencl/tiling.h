@@ -31,8 +31,15 @@ void tiling_format(const tiling *t, char text[TILING_TEXT_SIZE]);
 bool tiling_parse(const char *text, tiling *t);
 
 /* defaults.c */
-tiling_set tiling_defaults(const clruntime_traits *traits, gpublas_type type);
+/* `largest` takes the place of the defaults of its size and above, unless it is NULL. */
+tiling_set tiling_defaults(const clruntime_traits *traits, gpublas_type type, const tiling *largest);
 bool tiling_candidate(const clruntime_traits *traits, gpublas_type type, int index, tiling *t);
+
+/* choice.c */
+int64_t count_tiles(const gpublas_op *op, const tiling *t);
+int choose_size(const gpublas_op *op, const tiling_set *tilings, int compute_units);
+/* The columns of c for a first launch, which leaves any others to a second. */
+int64_t choose_head_columns(const gpublas_op *op, const tiling_set *tilings, int compute_units);
 
 /* gemm.c */
 gpublas_status launch_gemm(const clruntime_job *job, const tiling_set *tilings);
