@@ -1,25 +1,27 @@
-/* Estimates how best to cover a product with tiles. Times are in multiply-adds of one compute unit. */
+/* Estimates how best to cover a product with tiles. Times are in real multiply-adds of one compute unit. */
 #include "tiling.h"
 
-enum { TIME_OF_A_LOAD = 24, TIME_OF_A_LAUNCH = 2000000, MOST_TAIL_TILES = 8 };
+enum { TIME_OF_A_LOAD = 24, LATENCY_OF_A_SLICE = 60000, TIME_OF_A_LAUNCH = 2000000, MOST_TAIL_TILES = 8 };
 
 int64_t count_tiles(const gpublas_op *op, const tiling *t) {
     return divide_up(op->m, t->tile_m) * divide_up(op->n, t->tile_n) * op->batch;
 }
 
 /* Small tiles waste less at the edges and keep more compute units busy, but load more for each product. Once
- * every unit has a tile, they take them two at a time. */
+ * every unit has a tile, they take them two at a time. A few tiles are limited by the wait for each slice. */
 static double estimate_time(const gpublas_op *op, const tiling *t, int compute_units) {
     int64_t tiles = count_tiles(op, t);
     double tiles_in_turn = tiles <= compute_units ? 1 : 2 * divide_up(tiles, 2 * compute_units);
     int step = t->tile_m * t->tile_n + TIME_OF_A_LOAD * (t->tile_m + t->tile_n);
-    return TIME_OF_A_LAUNCH + tiles_in_turn * step * op->k;
+    double working = tiles_in_turn * step * op->k * (gpublas_type_is_complex(op->type) ? 4 : 1);
+    double waiting = LATENCY_OF_A_SLICE * divide_up(op->k, t->tile_k);
+    return TIME_OF_A_LAUNCH + (working > waiting ? working : waiting);
 }
 
 int choose_size(const gpublas_op *op, const tiling_set *tilings, int compute_units) {
     int best = 0;
     for (int size = 1; size < tilings->count; size++)
-        if (estimate_time(op, &tilings->sizes[size], compute_units) <
+        if (estimate_time(op, &tilings->sizes[size], compute_units) <=
             estimate_time(op, &tilings->sizes[best], compute_units))
             best = size;
     return best;

@@ -5,26 +5,30 @@
 
 typedef tiling tiling_table[GPUBLAS_TYPES][MOST_TILINGS];
 
-/* Columns: tile m, n, k; item m, n; vector; mma; registers. */
+/* Columns: tile m, n, k; item m, n; vector; mma.
+ * NVIDIA's compiler can halve a tiling's speed for one pair of transposes alone, so time all four. */
 static const tiling_table nvidia_with_mma = {
-    [GPUBLAS_D] = {{128, 64, 8, 4, 8, 2, 16, 128}, {32, 32, 16, 2, 4, 2, 16, 0}, {16, 16, 8, 2, 4, 2, 16, 0}},
-    [GPUBLAS_Z] = {{64, 64, 8, 4, 8, 2, 16, 0}, {32, 32, 8, 4, 4, 2, 16, 0}, {16, 16, 8, 2, 4, 2, 16, 0}},
+    [GPUBLAS_D] = {{128, 64, 8, 8, 8, 2, 16}, {32, 32, 16, 2, 4, 2, 16}, {16, 16, 8, 2, 4, 2, 16}},
+    [GPUBLAS_Z] = {{64, 64, 8, 4, 8, 2, 16}, {32, 32, 8, 4, 4, 2, 16}, {16, 16, 8, 2, 4, 2, 16}},
 };
 
 static const tiling_table nvidia = {
-    [GPUBLAS_S] = {{128, 128, 8, 8, 16, 4, 0, 0}, {64, 64, 16, 4, 8, 4, 0, 0}},
-    [GPUBLAS_C] = {{128, 64, 8, 8, 8, 4, 0, 0}, {32, 32, 16, 4, 4, 4, 0, 0}},
+    [GPUBLAS_S] = {{128, 128, 8, 8, 16, 4, 0},
+                   {64, 64, 16, 4, 8, 4, 0},
+                   {32, 32, 16, 2, 4, 2, 0},
+                   {16, 16, 8, 2, 4, 2, 0}},
+    [GPUBLAS_C] = {{128, 64, 8, 8, 8, 4, 0}, {32, 32, 16, 4, 4, 4, 0}},
 };
 
 static const tiling_table any_gpu = {
-    [GPUBLAS_S] = {{128, 128, 8, 8, 8, 4, 0, 0}, {64, 64, 16, 4, 4, 4, 0, 0}, {32, 32, 8, 4, 4, 4, 0, 0}},
-    [GPUBLAS_D] = {{64, 64, 8, 4, 4, 2, 0, 0}, {32, 32, 8, 2, 4, 2, 0, 0}, {16, 16, 8, 2, 4, 2, 0, 0}},
-    [GPUBLAS_C] = {{64, 64, 8, 4, 4, 2, 0, 0}, {32, 32, 8, 2, 4, 2, 0, 0}, {16, 16, 8, 2, 4, 2, 0, 0}},
-    [GPUBLAS_Z] = {{32, 32, 8, 2, 4, 2, 0, 0}, {16, 16, 8, 2, 4, 2, 0, 0}},
+    [GPUBLAS_S] = {{128, 128, 8, 8, 8, 4, 0}, {64, 64, 16, 4, 4, 4, 0}, {32, 32, 8, 4, 4, 4, 0}},
+    [GPUBLAS_D] = {{64, 64, 8, 4, 4, 2, 0}, {32, 32, 8, 2, 4, 2, 0}, {16, 16, 8, 2, 4, 2, 0}},
+    [GPUBLAS_C] = {{64, 64, 8, 4, 4, 2, 0}, {32, 32, 8, 2, 4, 2, 0}, {16, 16, 8, 2, 4, 2, 0}},
+    [GPUBLAS_Z] = {{32, 32, 8, 2, 4, 2, 0}, {16, 16, 8, 2, 4, 2, 0}},
 };
 
 /* For small products on a CPU. It fits any device at all. */
-static const tiling one_item = {8, 8, 8, 8, 8, 8, 0, 0};
+static const tiling one_item = {8, 8, 8, 8, 8, 8, 0};
 
 static int area(const tiling *t) {
     return t->tile_m * t->tile_n;
@@ -48,7 +52,7 @@ static tiling for_cpu(const clruntime_traits *traits, gpublas_type type) {
     int lanes = traits->float_lanes >= 16 ? 16 : traits->float_lanes >= 8 ? 8 : 4;
     int vector = gpublas_type_is_double(type) ? lanes / 2 : lanes;
     int item_m = gpublas_type_is_complex(type) ? vector : 2 * vector, item_n = lanes == 16 ? 8 : 4;
-    return (tiling){64, 64, 32, item_m, item_n, vector, 0, 0};
+    return (tiling){64, 64, 32, item_m, item_n, vector, 0};
 }
 
 tiling_set tiling_defaults(const clruntime_traits *traits, gpublas_type type, const tiling *largest) {
@@ -94,7 +98,7 @@ bool tiling_candidate(const clruntime_traits *traits, gpublas_type type, int ind
     for (size_t i = 0; index > 0 && i < (is_gpu ? COUNT(gpu_shapes) : COUNT(cpu_shapes)); i++) {
         const int *shape = is_gpu ? gpu_shapes[i] : cpu_shapes[i];
         int item_m = is_gpu ? shape[3] : shape[3] * first.vector;
-        *t = (tiling){shape[0], shape[1], shape[2], item_m, shape[4], first.vector, first.mma, 0};
+        *t = (tiling){shape[0], shape[1], shape[2], item_m, shape[4], first.vector, first.mma};
         if (tiling_fits(t, traits, type) && sums_fit_registers(t, traits, type) &&
             memcmp(t, &first, sizeof first) != 0)
             index--;

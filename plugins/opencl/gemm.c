@@ -16,14 +16,11 @@ static const char source[] = {
 
 static clruntime_kernel make_variant(const gpublas_op *op, const tiling *t) {
     clruntime_kernel kernel = {.name = "gemm", .source = source, .group_size = tiling_group_size(t)};
-    int length = snprintf(kernel.options, sizeof kernel.options,
-                          "-DTILE_M=%d -DTILE_N=%d -DTILE_K=%d -DITEM_M=%d -DITEM_N=%d -DVECTOR=%d -DMMA=%d "
-                          "-DA_ALONG_K=%d -DB_ALONG_K=%d",
-                          t->tile_m, t->tile_n, t->tile_k, t->item_m, t->item_n, t->vector, t->mma,
-                          op->transa != 'N', op->transb == 'N');
-    if (t->registers)
-        snprintf(kernel.options + length, sizeof kernel.options - length, " -cl-nv-maxrregcount=%d",
-                 t->registers);
+    snprintf(kernel.options, sizeof kernel.options,
+             "-DTILE_M=%d -DTILE_N=%d -DTILE_K=%d -DITEM_M=%d -DITEM_N=%d -DVECTOR=%d -DMMA=%d "
+             "-DA_ALONG_K=%d -DB_ALONG_K=%d",
+             t->tile_m, t->tile_n, t->tile_k, t->item_m, t->item_n, t->vector, t->mma, op->transa != 'N',
+             op->transb == 'N');
     return kernel;
 }
 

@@ -44,19 +44,18 @@ static bool can_use_mma(const tiling *t, const clruntime_traits *traits, gpublas
 bool tiling_fits(const tiling *t, const clruntime_traits *traits, gpublas_type type) {
     return is_well_formed(t) && is_shared_evenly(t, t->tile_m) && is_shared_evenly(t, t->tile_n) &&
            (size_t)tiling_group_size(t) <= traits->largest_group &&
-           local_bytes(t, type) <= traits->local_memory && (!t->mma || can_use_mma(t, traits, type)) &&
-           (!t->registers || (traits->nvidia_capability && t->registers >= 32 && t->registers <= 255));
+           local_bytes(t, type) <= traits->local_memory && (!t->mma || can_use_mma(t, traits, type));
 }
 
 void tiling_format(const tiling *t, char text[TILING_TEXT_SIZE]) {
-    snprintf(text, TILING_TEXT_SIZE, "tile=%dx%dx%d item=%dx%d vector=%d mma=%d registers=%d", t->tile_m,
-             t->tile_n, t->tile_k, t->item_m, t->item_n, t->vector, t->mma, t->registers);
+    snprintf(text, TILING_TEXT_SIZE, "tile=%dx%dx%d item=%dx%d vector=%d mma=%d", t->tile_m, t->tile_n,
+             t->tile_k, t->item_m, t->item_n, t->vector, t->mma);
 }
 
 bool tiling_parse(const char *text, tiling *t) {
     int length = 0;
     /* NOLINTNEXTLINE(cert-err34-c): three digits cannot overflow. */
-    sscanf(text, " tile=%3dx%3dx%3d item=%3dx%3d vector=%3d mma=%3d registers=%3d %n", &t->tile_m, &t->tile_n,
-           &t->tile_k, &t->item_m, &t->item_n, &t->vector, &t->mma, &t->registers, &length);
+    sscanf(text, " tile=%3dx%3dx%3d item=%3dx%3d vector=%3d mma=%3d %n", &t->tile_m, &t->tile_n, &t->tile_k,
+           &t->item_m, &t->item_n, &t->vector, &t->mma, &length);
     return length > 0 && text[length] == '\0';
 }

@@ -8,11 +8,10 @@ typedef struct {
     int tile_m, tile_n, tile_k;
     int item_m, item_n;
     int vector;
-    int mma;       /* the rows of NVIDIA's matrix instruction, 8 or 16; 0 for plain arithmetic */
-    int registers; /* NVIDIA's cap for a work-item; 0 leaves it to the compiler */
+    int mma; /* the rows of NVIDIA's matrix instruction, 8 or 16; 0 for plain arithmetic */
 } tiling;
 
-enum { MOST_TILINGS = 3, TILING_TEXT_SIZE = 128 };
+enum { MOST_TILINGS = 4, TILING_TEXT_SIZE = 128 };
 
 /* A type's tilings, from the one for large products, which tuning replaces, to the smallest. */
 typedef struct {
