@@ -43,7 +43,8 @@ typedef enum {
     GPUBLAS_GEMM, /* `batch` products, each operand `stride` elements after the last */
     GPUBLAS_TRSM, /* in place on c, by substitution; the order of a is at most `largest_triangle` */
     GPUBLAS_TRMM, /* in place on c, with the same limit; the core sends only finite values of c */
-    GPUBLAS_DOT,  /* real types: c[0] = the sum of a(i,j) b(i,j) over m x n; staged operands have ld = m */
+    GPUBLAS_DOT, /* real types: c[0] = the sum of a(i,j) b(i,j) over m x n; ld = m, except for located vectors
+                  */
     /* These reach only a plugin that has `locate`, on the program's own device memory. */
     GPUBLAS_SYMM,
     GPUBLAS_HEMM,
@@ -51,7 +52,18 @@ typedef enum {
     GPUBLAS_HERK,
     GPUBLAS_SYR2K,
     GPUBLAS_HER2K,
-    GPUBLAS_GEMMT,
+    GPUBLAS_GEMMT, /* the core turns this one into gemms */
+    /* These reach only a plugin that has `workspace`. Pivots are int32_t, counted from 1. */
+    GPUBLAS_GETRF, /* factors c; b gets the pivots */
+    GPUBLAS_GETRS, /* solves in place on c, with factors a and pivots b */
+    GPUBLAS_GETRI, /* turns the factors c, with pivots b, into the inverse */
+    GPUBLAS_POTRF, /* factors c */
+    GPUBLAS_POTRS, /* solves in place on c, with the factor a */
+    GPUBLAS_GEQRF, /* factors c; b gets tau */
+    GPUBLAS_ORGQR, /* turns k reflectors in c, with tau in b, into Q; ungqr for complex types */
+    GPUBLAS_SYEVD, /* b gets the real eigenvalues of c, and c the vectors if `job` is 'V'; or heevd */
+    GPUBLAS_GESV,  /* the core turns this one into getrf and getrs */
+    GPUBLAS_POSV,  /* and this one into potrf and potrs */
     GPUBLAS_ROUTINES
 } gpublas_routine;
 
@@ -68,10 +80,11 @@ typedef struct {
 typedef struct {
     gpublas_routine routine;
     gpublas_type type;
-    char side, uplo, transa, transb, diag;
+    char side, uplo, transa, transb, diag, job;
     int64_t m, n, k, batch;
     double _Complex alpha, beta; /* with beta = 0, c holds garbage */
     gpublas_matrix a, b, c;
+    gpublas_matrix work; /* factorizations only; LAPACK's info goes to its start, as an int32_t */
 } gpublas_op;
 
 /* `columns` runs of `width` bytes, back to back in pinned memory and `pitch` bytes apart on the device. */
@@ -146,8 +159,12 @@ typedef struct {
     /* Waits for the work that the program has queued on its default stream. */
     gpublas_status (*await_program)(gpublas_device *device);
 
-    /* Tuning. `candidate` gives the index-th set of gemm parameters worth timing, as one line of text, or NULL
-     * after the last; number 0 is the device's default. `configure` makes later gemms use such a line. */
+    /* The bytes of `work` that a factorization needs, or GPUBLAS_UNSUPPORTED. */
+    gpublas_status (*workspace)(gpublas_device *device, const gpublas_op *op, size_t *bytes);
+
+    /* Tuning. `candidate` gives the index-th set of gemm parameters worth timing, as one line of text, or
+     * NULL after the last; number 0 is the device's default. `configure` makes later gemms use such a line.
+     */
     const char *(*candidate)(gpublas_device *device, gpublas_type type, int index);
     gpublas_status (*configure)(gpublas_device *device, gpublas_type type, const char *parameters);
 } gpublas_plugin_table;

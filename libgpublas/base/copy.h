@@ -1,0 +1,15 @@
+/* The copy loops that bound an offloaded call's speed. Each moves `columns` runs of `width` bytes. */
+#ifndef GPUBLAS_BASE_COPY_H
+#define GPUBLAS_BASE_COPY_H
+
+#include <stdint.h>
+
+void copy_to_staging(char *to, int64_t to_pitch, const char *from, int64_t from_pitch, int64_t width,
+                     int64_t columns);
+
+/* Writes past the cache where it can. Other threads are sure to see the bytes only after `copy_fence`. */
+void copy_from_staging(char *to, int64_t to_pitch, const char *from, int64_t from_pitch, int64_t width,
+                       int64_t columns);
+void copy_fence(void);
+
+#endif

@@ -1,0 +1,136 @@
+#include "base/profile.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "base/util.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool profile_path(char *path, size_t size) {
+    const char *config = secure_getenv("XDG_CONFIG_HOME"), *home = secure_getenv("HOME");
+    if (config && *config == '/')
+        return snprintf(path, size, "%s/gpublas/profile", config) < (int)size;
+    return home && *home == '/' && snprintf(path, size, "%s/.config/gpublas/profile", home) < (int)size;
+}
+
+static int find(const struct profile *profile, const char *section, const char *key) {
+    int i = 0;
+    while (i < profile->count && (strcasecmp(profile->entries[i].section, section) != 0 ||
+                                  strcasecmp(profile->entries[i].key, key) != 0))
+        i++;
+    return i;
+}
+
+const char *profile_get(const struct profile *profile, const char *section, const char *key) {
+    int i = find(profile, section, key);
+    return i < profile->count ? profile->entries[i].value : NULL;
+}
+
+double profile_number(const char *section, const char *key, double otherwise) {
+    const char *text = profile_get(profile(), section, key);
+    int64_t number;
+    if (text && text_to_integer(text, 1, INT32_MAX, &number))
+        return (double)number;
+    if (text)
+        log_warning("ignoring %s = %s in the profile; expected a positive whole number", key, text);
+    return otherwise;
+}
+
+bool profile_set(struct profile *profile, const char *section, const char *key, const char *value) {
+    struct profile_entry entry;
+    int i = find(profile, section, key);
+    if (i == MOST_PROFILE_ENTRIES ||
+        snprintf(entry.section, sizeof entry.section, "%s", section) >= (int)sizeof entry.section ||
+        snprintf(entry.key, sizeof entry.key, "%s", key) >= (int)sizeof entry.key ||
+        snprintf(entry.value, sizeof entry.value, "%s", value) >= (int)sizeof entry.value)
+        return false;
+    profile->entries[i] = entry;
+    profile->count = (int)most(profile->count, i + 1);
+    return true;
+}
+
+struct reader {
+    struct profile *profile;
+    char section[512];
+    int64_t version;
+};
+
+/* Returns what is wrong with the line, or NULL. */
+static const char *read_line(struct reader *reader, char *line) {
+    size_t length = strlen(line);
+    if (length == 0 || *line == '#' || *line == ';')
+        return NULL;
+    if (*line == '[' && line[length - 1] == ']') {
+        line[length - 1] = '\0';
+        snprintf(reader->section, sizeof reader->section, "%s", text_trim(line + 1));
+        return NULL;
+    }
+    char *value = line, *key = text_trim(strsep(&value, "="));
+    if (!value || !*key)
+        return "expected [section] or name = value";
+    if (!*reader->section && strcasecmp(key, "version") == 0)
+        return text_to_integer(value, 1, PROFILE_VERSION, &reader->version)
+                   ? NULL
+                   : "this gpublas does not know that version";
+    if (!reader->version || !*reader->section)
+        return "expected a version line and then a [section] first";
+    return profile_set(reader->profile, reader->section, key, text_trim(value))
+               ? NULL
+               : "past the limit of 256 settings, or of 255 bytes in a value";
+}
+
+bool profile_read(FILE *in, struct profile *profile, char *problem, size_t size) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    struct reader reader = {.profile = profile};
+    char line[sizeof reader.section];
+    profile->count = 0;
+    for (int number = 1; fgets(line, sizeof line, in); number++) {
+        size_t skip = strncmp(line, byte_order_mark, 3) == 0 ? 3 : 0;
+        const char *fault = !strchr(line, '\n') && !feof(in) ? "longer than 510 bytes, or not UTF-8 text"
+                                                             : read_line(&reader, text_trim(line + skip));
+        if (fault) {
+            snprintf(problem, size, "line %d: %s", number, fault);
+            profile->count = 0;
+            return false;
+        }
+    }
+    return true;
+}
+
+void profile_write(FILE *out, const struct profile *profile) {
+    fprintf(out, "# Written by gpublas tune. Delete this file to return to the defaults.\nversion = %d\n",
+            PROFILE_VERSION);
+    for (int i = 0; i < profile->count; i++) {
+        const struct profile_entry *entry = &profile->entries[i];
+        if (i == 0 || strcmp(entry->section, entry[-1].section) != 0)
+            fprintf(out, "\n[%s]\n", entry->section);
+        fprintf(out, "%s = %s\n", entry->key, entry->value);
+    }
+}
+
+static struct profile stored;
+
+static void load(void) {
+    char path[PATH_MAX], problem[128];
+    if (!profile_path(path, sizeof path))
+        return;
+    FILE *in = fopen(path, "re");
+    if (!in) {
+        if (errno != ENOENT && errno != ENOTDIR)
+            log_warning("ignoring %s: %s", path, strerror(errno));
+        return;
+    }
+    if (!profile_read(in, &stored, problem, sizeof problem))
+        log_warning("ignoring %s: %s", path, problem);
+    fclose(in);
+}
+
+const struct profile *profile(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    return &stored;
+}

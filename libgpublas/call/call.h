@@ -1,0 +1,55 @@
+/* A caller's arguments, and the column-major operations that they describe. Layout, integer width and
+ * spelling end here. */
+#ifndef GPUBLAS_CALL_CALL_H
+#define GPUBLAS_CALL_CALL_H
+
+#include "call/signature.h"
+
+#include <stdarg.h>
+
+enum { CBLAS_ROW_MAJOR = 101, CBLAS_COLUMN_MAJOR = 102 };
+
+/* `at` may point into `held`, so a copy needs `call_moved`. */
+struct call {
+    const struct signature *signature;
+    gpublas_type type;
+    bool cblas; /* letters are enums, and integers and real scalars come by value */
+    bool wide;  /* integers have 64 bits */
+    bool layout_first;
+    int layout;
+    void *at[ARGUMENT_KINDS]; /* the address of each argument's value; NULL if the routine has none such */
+    union {
+        int64_t integer;
+        float single;
+        double twice;
+    } held[ARGUMENT_KINDS];
+};
+
+/* Integers that come by value are read as whole registers. */
+void call_read(struct call *call, const struct signature *signature, gpublas_type type, bool cblas, bool wide,
+               va_list arguments);
+
+/* Repairs a copy of `original`. */
+void call_moved(struct call *copy, const struct call *original);
+
+int64_t call_integer(const struct call *call, enum argument argument, int64_t index);
+void call_store_integer(const struct call *call, enum argument argument, int64_t index, int64_t value);
+
+/* Where a dot product's value is left. */
+void *call_result(const struct call *call);
+
+/* The position of the first bad argument, from 1, or 0 if there is none. A workspace query counts as bad,
+ * since it too is the host's to answer. */
+int call_check(const struct call *call);
+
+/* Steps through a valid call's operations: one, or one for each group of a batch. Start the cursor at zero.
+ */
+struct cursor {
+    int64_t group, first_matrix;
+};
+bool call_next(const struct call *call, struct cursor *cursor, gpublas_op *op);
+
+/* The same, in the caller's own layout and with unknown letters as '?'. */
+bool call_next_as_given(const struct call *call, struct cursor *cursor, gpublas_op *op);
+
+#endif

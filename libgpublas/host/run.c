@@ -1,0 +1,151 @@
+#include "host/run.h"
+
+#include "call/op.h"
+#include "call/pack.h"
+#include "host/kernels.h"
+#include "host/threads.h"
+
+/* Blocks on the diagonal go through a buffer of this order on the stack. */
+enum { BLOCK = 32 };
+
+static pthread_mutex_t one_caller = PTHREAD_MUTEX_INITIALIZER;
+
+static void release_lock(void) {
+    one_caller = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+}
+
+__attribute__((constructor)) static void prepare_for_fork(void) {
+    pthread_atfork(NULL, NULL, release_lock);
+}
+
+double host_call_fortran(void *function, const struct signature *signature, gpublas_type type,
+                         void *const at[ARGUMENT_KINDS]) {
+    /* After the arguments come the hidden lengths of the letters, all 1. A routine ignores what is left over.
+     */
+    void *w[MOST_ARGUMENTS + 2];
+    for (int i = 0, count = 0; i < COUNT_OF(w); i++)
+        w[i] = signature->arguments[count] ? at[signature->arguments[count++]] : (void *)1;
+    union {
+        double twice;
+        float single;
+    } result = {((double (*)())function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
+                                         w[11], w[12], w[13], w[14], w[15], w[16], w[17], w[18])};
+    return type == GPUBLAS_S ? result.single : result.twice;
+}
+
+static bool fits_integers(const struct blas *blas, const gpublas_op *op) {
+    return blas->wide ||
+           most(most(most(op->m, op->n), op->k), most(most(op->a.ld, op->b.ld), op->c.ld)) <= INT32_MAX;
+}
+
+/* BLAS takes vectors, each from its lowest address. */
+static gpublas_op as_vectors(gpublas_op op) {
+    if (op.n == 1) {
+        op.n = op.m;
+        op.a.ld = op.b.ld = 1;
+    }
+    op.a.offset += least(op.a.ld, 0) * (op.n - 1);
+    op.b.offset += least(op.b.ld, 0) * (op.n - 1);
+    return op;
+}
+
+bool host_call_routine(struct blas *blas, const gpublas_op *given) {
+    const struct signature *signature = signature_of(given->routine, given->type);
+    void *function = blas_routine(blas, signature, given->type);
+    bool dot = given->routine == GPUBLAS_DOT;
+    /* OpenBLAS's gemmt works a column at a time, and some releases of it are wrong. */
+    if (!function || !fits_integers(blas, given) || (dot && given->m > 1 && given->n > 1) ||
+        given->routine == GPUBLAS_GEMMT)
+        return false;
+    gpublas_op op = dot ? as_vectors(*given) : *given;
+    scalar alpha, beta;
+    element_store(scalar_type(op.routine, op.type, ARG_ALPHA), &alpha, op.alpha);
+    element_store(scalar_type(op.routine, op.type, ARG_BETA), &beta, op.beta);
+    /* Little-endian, so a 64-bit integer serves a library with 32. */
+    void *at[ARGUMENT_KINDS] = {
+        [ARG_SIDE] = &op.side, [ARG_UPLO] = &op.uplo, [ARG_TRANSA] = &op.transa, [ARG_TRANSB] = &op.transb,
+        [ARG_DIAG] = &op.diag, [ARG_M] = &op.m,       [ARG_N] = &op.n,           [ARG_K] = &op.k,
+        [ARG_ALPHA] = &alpha,  [ARG_BETA] = &beta};
+    for (enum operand operand = 0; operand < OPERANDS; operand++) {
+        at[ARG_A + operand] = matrix_address(op_matrix(&op, operand), op.type, 0);
+        at[ARG_LDA + operand] = &op_matrix(&op, operand)->ld;
+    }
+    if (blas->one_caller_at_a_time)
+        pthread_mutex_lock(&one_caller);
+    double value = host_call_fortran(function, signature, op.type, at);
+    if (blas->one_caller_at_a_time)
+        pthread_mutex_unlock(&one_caller);
+    if (dot)
+        element_store(op.type, at[ARG_C], value);
+    return true;
+}
+
+static void run_terms(struct blas *blas, struct task task) {
+    for (int t = 0; t < task.terms; t++, task.beta = 1) {
+        task.term[0] = task.term[t];
+        gpublas_op op = task_to_op(&task);
+        if (!host_call_routine(blas, &op))
+            kernel_gemm(&op);
+    }
+}
+
+/* At most one of a product's views has a shape. That one is exchanged for a dense block. */
+static void run_block(const struct task *task, void *blas) {
+    struct task dense = *task;
+    struct view *shaped = task->out.shape            ? &dense.out
+                          : task->term[0].left.shape ? &dense.term[0].left
+                                                     : &dense.term[0].right;
+    if (shaped->shape == GENERAL) {
+        run_terms(blas, dense);
+        return;
+    }
+    scalar block[BLOCK * BLOCK];
+    struct view original = *shaped;
+    struct staging staging = {
+        task->type, &original, {0, 0, original.rows, original.columns}, (char *)block, BLOCK};
+    *shaped = view_dense((gpublas_matrix){.memory = block, .ld = BLOCK}, original.rows, original.columns);
+    if (task->out.shape)
+        dense.beta = 0;
+    else
+        pack(&staging);
+    run_terms(blas, dense);
+    if (task->out.shape)
+        commit(&staging, task->beta);
+}
+
+static void run_part(const struct task *task, void *blas) {
+    if (task->routine != GPUBLAS_GEMM) {
+        kernel_triangle(task);
+        return;
+    }
+    for (int64_t item = 0; item < task->batch; item++) {
+        struct task one = task_items(task, item, 1);
+        task_split_shapes(&one, BLOCK, run_block, blas);
+    }
+}
+
+void host_run_task(struct blas *blas, const struct task *task) {
+    if (task->routine == GPUBLAS_GEMM)
+        run_part(task, blas);
+    else
+        task_split_triangle(task, BLOCK, run_part, blas);
+}
+
+void host_run(struct blas *blas, const gpublas_op *op) {
+    for (int64_t item = 0; item < op->batch; item++) {
+        gpublas_op one = op_item(op, item);
+        if (host_call_routine(blas, &one))
+            continue;
+        if (op->routine == GPUBLAS_DOT) {
+            threads_dot(op);
+            continue;
+        }
+        struct task task = task_from_op(&one);
+        host_run_task(blas, &task);
+    }
+}
+
+void host_scale(const gpublas_op *op) {
+    struct view c = op_view(op, OPERAND_C);
+    commit(&(struct staging){op->type, &c, {0, 0, c.rows, c.columns * op->batch}, NULL, c.rows}, op->beta);
+}

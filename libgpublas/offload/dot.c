@@ -1,0 +1,60 @@
+/* A dot product on a device: a partial sum for each part, added up on the host. */
+#include "backends/device.h"
+#include "base/share.h"
+#include "call/op.h"
+#include "host/kernels.h"
+#include "offload/offload.h"
+#include "offload/pipeline.h"
+
+enum { MOST_PARTS = 64, SUMS_BYTES = 1024 };
+
+static const int64_t LARGEST_PART_BYTES = 8 * MIB;
+
+/* Parts have no padding on the device, where they are plain vectors. */
+static gpublas_matrix stage_part(struct plan *plan, gpublas_type type, struct view host, int64_t *used) {
+    struct view twin = view_dense((gpublas_matrix){.offset = *used / type_size(type), .ld = host.rows},
+                                  host.rows, host.columns);
+    plan_upload(plan, transfer_of(type, &host, &twin, 1), true);
+    *used += round_up(host.rows * host.columns * type_size(type), 256);
+    return twin.matrix;
+}
+
+static double sum_parts(struct lease *lease, const gpublas_op *op, const struct grid *grid, int64_t first,
+                        int64_t count) {
+    struct plan plan = {0};
+    int64_t used = SUMS_BYTES;
+    for (int64_t i = 0; i < count; i++) {
+        struct region region = grid_part(grid, first + i);
+        gpublas_op part = *op;
+        part.m = region.rows;
+        part.n = region.columns;
+        part.a = stage_part(&plan, op->type, view_part(op_view(op, OPERAND_A), region), &used);
+        part.b = stage_part(&plan, op->type, view_part(op_view(op, OPERAND_B), region), &used);
+        part.c = (gpublas_matrix){.offset = i, .ld = 1};
+        plan_op(&plan, &part);
+    }
+    double sums[MOST_PARTS], sum = 0;
+    struct view host = view_dense((gpublas_matrix){.memory = sums, .ld = 1}, 1, count),
+                twin = device_twin(op->type, &host, 0);
+    plan_download(&plan, transfer_of(op->type, &host, &twin, 1));
+    pipeline_run(lease, &plan, used, NULL);
+    for (int64_t i = 0; i < count; i++)
+        sum += lease->failure ? kernel_dot(op, grid_part(grid, first + i))
+                              : __real__ element_load(op->type, (char *)sums + i * type_size(op->type));
+    return sum;
+}
+
+enum reason offload_dot(const gpublas_op *op, struct device *device) {
+    struct lease lease;
+    lease_begin(&lease, device, share()->threads);
+    int64_t room = device_budget(device) - SUMS_BYTES,
+            part_bytes = least(room / 2 / 256 * 256, LARGEST_PART_BYTES);
+    int64_t at_once = least(room / (2 * part_bytes), MOST_PARTS);
+    struct grid grid = grid_of((struct region){0, 0, op->m, op->n}, part_bytes / type_size(op->type));
+    double sum = 0;
+    for (int64_t first = 0; first < grid.count; first += at_once)
+        sum += sum_parts(&lease, op, &grid, first, least(at_once, grid.count - first));
+    element_store(op->type, matrix_address(&op->c, op->type, 0), sum);
+    lease_end(&lease);
+    return lease.failure;
+}

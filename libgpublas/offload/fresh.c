@@ -1,0 +1,45 @@
+#include "offload/fresh.h"
+
+#include "report/trace.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
+/* A huge page. */
+static const int64_t STRETCH = 2097152;
+
+void fresh_pages_find(struct fresh_pages *pages, const struct queue_plan *downloads) {
+    if (downloads->count == 0)
+        return;
+    const struct transfer *output = &downloads->steps[0].transfer;
+    const struct view *view = &output->host;
+    /* Pages that the call would not write stay untouched. */
+    if (view->shape != GENERAL || view->matrix.listed || view->matrix.stride || view->matrix.ld != view->rows)
+        return;
+    uintptr_t page = getpagesize(), first = (uintptr_t)matrix_address(&view->matrix, output->type, 0);
+    uintptr_t start = round_up((int64_t)first, (int64_t)page);
+    uintptr_t end = (first + view->rows * view->columns * type_size(output->type)) / page * page;
+    unsigned char is_resident;
+    if (end < start + 2 * STRETCH ||
+        mincore((void *)((start + end) / 2 / page * page), page, &is_resident) != 0 || is_resident & 1)
+        return;
+    pages->start = start;
+    pages->end = end;
+    pages->next = start / STRETCH * STRETCH;
+}
+
+bool fresh_pages_touch(struct fresh_pages *pages) {
+    if (pages->next >= pages->end)
+        return false;
+    int64_t stretch = (int64_t)atomic_fetch_add(&pages->next, STRETCH);
+    int64_t start = most(stretch, (int64_t)pages->start), end = least(stretch + STRETCH, (int64_t)pages->end);
+    double began = trace_clock();
+    if (start < end)
+        madvise((void *)start, end - start, MADV_POPULATE_WRITE);
+    trace_span("fault in", THIS_THREAD, began);
+    return true;
+}

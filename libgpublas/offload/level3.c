@@ -1,0 +1,178 @@
+/* Shares a task among devices, and each share among blocks that fit its device. */
+#include "backends/device.h"
+#include "base/share.h"
+#include "base/team.h"
+#include "host/run.h"
+#include "offload/offload.h"
+#include "offload/pipeline.h"
+#include "offload/schedule.h"
+
+/* The smallest arena worth trying when memory is short. */
+static const int64_t SMALLEST_BUDGET = 256 * KIB;
+
+/* Matrices of this size fill the pipeline one at a time. */
+static const int64_t LARGEST_BATCHED_BYTES = 256 * MIB;
+
+struct worksite {
+    struct lease lease;
+    struct blas *host;
+    int64_t budget;
+};
+
+static void run_task(const struct task *task, void *context);
+
+struct unfinished {
+    const struct task *block;
+    struct blas *host;
+};
+
+static void finish_on_host(struct region stored, void *context) {
+    const struct unfinished *unfinished = context;
+    const struct task *block = unfinished->block;
+    int64_t width = block->out.columns;
+    for (int64_t column = stored.column, end = column + stored.columns, count; column < end;
+         column += count) {
+        count = least(end - column, width - column % width);
+        struct region region = {stored.row, column % width, stored.rows, count};
+        struct task item = task_items(block, column / width, 1);
+        struct task part = task_part(&item, block->out.transposed ? region_transposed(region) : region);
+        host_run_task(unfinished->host, &part);
+    }
+}
+
+static bool try_smaller_budget(struct worksite *site, int64_t refused_bytes) {
+    if (site->lease.status != GPUBLAS_NO_MEMORY || refused_bytes / 2 < SMALLEST_BUDGET)
+        return false;
+    /* The device's library may need room of its own. */
+    device_release_arena(site->lease.device);
+    site->budget = refused_bytes / 2;
+    site->lease.failure = REASON_NONE;
+    site->lease.status = GPUBLAS_OK;
+    return true;
+}
+
+/* Returns whether the block's inputs are still in the arena. */
+static bool run_block(struct worksite *site, const struct task *block, const struct task *previous,
+                      const struct layout *layout) {
+    if (site->lease.failure || layout->bytes > site->budget) {
+        run_task(block, site);
+        return false;
+    }
+    struct plan plan = {0};
+    schedule_block(&plan, block, previous, layout, site->lease.device->info.largest_triangle);
+    struct recovery recovery = {finish_on_host, &(struct unfinished){block, site->host}};
+    if (pipeline_run(&site->lease, &plan, layout->bytes, &recovery))
+        return true;
+    try_smaller_budget(site, layout->bytes);
+    run_task(block, site);
+    return false;
+}
+
+static void run_blocks(struct worksite *site, const struct task *task, const struct layout *layout) {
+    struct grid grid = grid_of_parts(task_region(task), layout->rows, layout->columns);
+    struct task previous;
+    bool has_previous = false;
+    for (int64_t first = 0; first < task->batch; first += layout->items)
+        for (int64_t i = 0; i < grid.count; i++) {
+            struct region region = view_clip(&task->out, grid_part(&grid, i));
+            if (region_is_empty(region))
+                continue;
+            struct task items = task_items(task, first, least(layout->items, task->batch - first));
+            struct task block = task_part(&items, region);
+            has_previous = run_block(site, &block, has_previous ? &previous : NULL, layout);
+            previous = block;
+        }
+}
+
+/* The triangle leaves half the budget to the columns, and a column must fit a slot. */
+static int64_t largest_order(const struct worksite *site, const struct task *task) {
+    int64_t order = least(task_depth(task), lease_longest_line(&site->lease, task->type) - 32);
+    while (order > 32 && (order + 32) * order * type_size(task->type) > site->budget / 2)
+        order = round_up(order / 2, 32);
+    return order;
+}
+
+static void run_task(const struct task *task, void *context) {
+    struct worksite *site = context;
+    if (site->lease.failure) {
+        host_run_task(site->host, task);
+        return;
+    }
+    if (task->routine != GPUBLAS_GEMM && task_depth(task) > largest_order(site, task)) {
+        task_split_triangle(task, largest_order(site, task), run_task, site);
+        return;
+    }
+    struct layout layout = layout_for(task, site->budget);
+    if (task->batch == 1 ||
+        (layout.bytes <= site->budget && layout.bytes / layout.items <= LARGEST_BATCHED_BYTES)) {
+        run_blocks(site, task, &layout);
+        return;
+    }
+    for (int64_t item = 0; item < task->batch; item++) {
+        struct task one = task_items(task, item, 1);
+        run_task(&one, site);
+    }
+}
+
+struct sharing {
+    struct task task;
+    const struct crew *crew;
+    struct blas *host;
+    _Atomic enum reason failure;
+};
+
+/* Shares are runs of a batch's matrices, or of the output's columns, or its rows where a product has more. */
+static bool shares_rows(const struct task *task) {
+    return task->routine == GPUBLAS_GEMM && task->out.rows > task->out.columns;
+}
+
+static double weight_before(const struct task *task, int64_t cut) {
+    if (task->out.shape == GENERAL)
+        return (double)cut;
+    double n = (double)task->out.columns, left = (double)least(cut, task->out.columns);
+    return task->out.lower ? left * (2 * n - left) : left * left;
+}
+
+/* Where the first `devices` devices' shares end, in proportion to their speeds. */
+static int64_t share_end(const struct sharing *sharing, int64_t length, int64_t devices) {
+    double speed = 0, all = 0;
+    for (int i = 0; i < sharing->crew->count; i++) {
+        all += sharing->crew->devices[i]->info.flops[sharing->task.type];
+        speed = i < devices ? all : speed;
+    }
+    int64_t step = sharing->task.batch > 1 ? divide_up(length, 1024) : round_up(divide_up(length, 1024), 32),
+            end = 0;
+    if (devices == sharing->crew->count)
+        return length;
+    while (end < length && weight_before(&sharing->task, end + step / 2) <
+                               weight_before(&sharing->task, length) * speed / all)
+        end += step;
+    return least(end, length);
+}
+
+static void run_share(void *context, int64_t index) {
+    struct sharing *sharing = context;
+    const struct task *task = &sharing->task;
+    struct region region = task_region(task);
+    int64_t length = task->batch > 1 ? task->batch : shares_rows(task) ? region.rows : region.columns;
+    int64_t first = share_end(sharing, length, index), count = share_end(sharing, length, index + 1) - first;
+    if (count == 0)
+        return;
+    region = shares_rows(task) ? (struct region){first, 0, count, region.columns}
+                               : (struct region){0, first, region.rows, count};
+    struct task part =
+        task->batch > 1 ? task_items(task, first, count) : task_part(task, view_clip(&task->out, region));
+    struct worksite site = {.host = sharing->host, .budget = device_budget(sharing->crew->devices[index])};
+    lease_begin(&site.lease, sharing->crew->devices[index],
+                divide_up(share()->threads, sharing->crew->count));
+    run_task(&part, &site);
+    lease_end(&site.lease);
+    if (site.lease.failure)
+        sharing->failure = site.lease.failure;
+}
+
+enum reason offload_level3(const gpublas_op *op, const struct crew *crew, struct blas *host) {
+    struct sharing sharing = {task_from_op(op), crew, host, REASON_NONE};
+    team_for(crew->count, crew->count, run_share, &sharing);
+    return sharing.failure;
+}

@@ -1,0 +1,260 @@
+/* Every thread runs the same loop: move the device along if no other thread is doing so, then copy a chunk.
+ * No thread waits for a particular other, so the run works with one thread and survives a descheduled one. */
+#include "offload/pipeline.h"
+
+#include "backends/device.h"
+#include "base/team.h"
+#include "call/signature.h"
+#include "offload/fresh.h"
+#include "offload/ring.h"
+#include "report/trace.h"
+
+#include <stdio.h>
+
+/* Small calls get small pieces, so that their stages overlap too. */
+static const int64_t PIECES_WANTED = 16;
+static const int64_t SMALLEST_PIECE_BYTES = 524288;
+static const int64_t LARGEST_PIECE_BYTES = 4194304;
+static const int64_t BYTES_A_THREAD = 262144;
+
+struct run {
+    struct lease *lease;
+    const gpublas_plugin_table *plugin;
+    const struct plan *plan;
+    struct ring up, down;
+    struct fresh_pages fresh;
+    _Alignas(64) atomic_bool driving;
+    _Alignas(64) atomic_bool stopped, saw_not_finite;
+    /* The rest belongs to the thread that is driving. */
+    _Alignas(64) int launched[GPUBLAS_QUEUES], completed[GPUBLAS_QUEUES];
+    double busy_since[GPUBLAS_QUEUES];
+};
+
+void lease_begin(struct lease *lease, struct device *device, int64_t threads) {
+    pthread_mutex_lock(&device->lock);
+    lease->device = device;
+    lease->threads = threads;
+    lease->status = GPUBLAS_OK;
+    lease->failure = device->state == DEVICE_OPEN ? REASON_NONE : REASON_FAULT;
+    snprintf(lease->cause, sizeof lease->cause, "the device was lost earlier");
+    if (!lease->failure && device_plugin(device)->check)
+        lease_check(lease, device_plugin(device)->check(device->handle));
+}
+
+void lease_end(struct lease *lease) {
+    if (lease->status != GPUBLAS_OK && lease->status != GPUBLAS_UNSUPPORTED)
+        device_report_failure(lease->device, lease->status, lease->cause);
+    pthread_mutex_unlock(&lease->device->lock);
+}
+
+bool lease_check(struct lease *lease, gpublas_status status) {
+    if (status == GPUBLAS_OK)
+        return true;
+    if (!lease->failure || status == GPUBLAS_LOST) {
+        lease->failure = status == GPUBLAS_NO_MEMORY     ? REASON_MEMORY
+                         : status == GPUBLAS_UNSUPPORTED ? REASON_UNSUPPORTED
+                                                         : REASON_FAULT;
+        lease->status = status;
+        snprintf(lease->cause, sizeof lease->cause, "%s", device_plugin(lease->device)->error());
+    }
+    return false;
+}
+
+static int64_t slot_bytes(const struct lease *lease) {
+    return lease->device->pinned_bytes / (2 * SLOTS);
+}
+
+int64_t lease_longest_line(const struct lease *lease, gpublas_type type) {
+    return slot_bytes(lease) / type_size(type);
+}
+
+static bool is_ready(const struct run *run, int queue, int step) {
+    for (int other = 0; other < GPUBLAS_QUEUES; other++)
+        if (run->completed[other] < run->plan->queues[queue].steps[step].after[other])
+            return false;
+    return !run->lease->failure;
+}
+
+static bool was_submitted(struct run *run, int queue, bool was_idle, gpublas_status status) {
+    if (was_idle)
+        run->busy_since[queue] = trace_clock();
+    return lease_check(run->lease, status);
+}
+
+static bool has_finished(struct run *run, int queue, int64_t submission, const char *name) {
+    if (run->lease->failure)
+        return false;
+    struct device *device = run->lease->device;
+    gpublas_status status = run->plugin->poll(device->handle, queue, (int)(submission % GPUBLAS_EVENTS));
+    if (status == GPUBLAS_PENDING || !lease_check(run->lease, status))
+        return false;
+    run->busy_since[queue] =
+        trace_span(name, trace_queue_track(device->index, queue), run->busy_since[queue]);
+    return true;
+}
+
+static bool send(struct run *run, struct ring *ring, int queue) {
+    struct device *device = run->lease->device;
+    gpublas_copy copy = slot_copy(ring_slot(ring, ring->sent), device->arena);
+    gpublas_status status = (queue == GPUBLAS_UPLOADS ? run->plugin->upload : run->plugin->download)(
+        device->handle, &copy, (int)(ring->sent % GPUBLAS_EVENTS));
+    if (!was_submitted(run, queue, ring->sent == ring->arrived, status))
+        return false;
+    ring->sent++;
+    return true;
+}
+
+static void drive_uploads(struct run *run) {
+    struct ring *ring = &run->up;
+    while (ring->sent < ring->opened && ring_slot(ring, ring->sent)->unfinished == 0) {
+        if (run->saw_not_finite && !run->lease->failure)
+            run->lease->failure = REASON_NOT_FINITE;
+        if (!is_ready(run, GPUBLAS_UPLOADS, ring_slot(ring, ring->sent)->position.step) ||
+            !send(run, ring, GPUBLAS_UPLOADS))
+            break;
+    }
+    while (ring->arrived < ring->sent && has_finished(run, GPUBLAS_UPLOADS, ring->arrived, "upload")) {
+        run->completed[GPUBLAS_UPLOADS] += ring_slot(ring, ring->arrived)->ends_step;
+        ring->closed = ++ring->arrived;
+    }
+    while (ring_can_open(ring))
+        slot_offer(ring_open(ring));
+}
+
+static void drive_compute(struct run *run, int queue) {
+    const struct queue_plan *plan = &run->plan->queues[queue];
+    struct device *device = run->lease->device;
+    int *launched = &run->launched[queue], *completed = &run->completed[queue];
+    while (*completed < *launched) {
+        const gpublas_op *op = &plan->steps[*completed].op;
+        if (!has_finished(run, queue, *completed, signature_of(op->routine, op->type)->name))
+            break;
+        ++*completed;
+    }
+    while (*launched < plan->count && *launched - *completed < GPUBLAS_EVENTS &&
+           is_ready(run, queue, *launched)) {
+        gpublas_op op = plan->steps[*launched].op;
+        gpublas_matrix *matrices[] = {&op.a, &op.b, &op.c, &op.work};
+        for (int i = 0; i < COUNT_OF(matrices); i++)
+            if (!matrices[i]->memory)
+                matrices[i]->memory = device->arena;
+        gpublas_status status = run->plugin->run(device->handle, &op, queue, *launched % GPUBLAS_EVENTS);
+        if (was_submitted(run, queue, *launched == *completed, status))
+            ++*launched;
+    }
+}
+
+/* A piece that has arrived is committed whatever happens next, so the written pieces are always the first
+ * ones. */
+static void drive_downloads(struct run *run) {
+    struct ring *ring = &run->down;
+    while (ring->arrived < ring->sent && has_finished(run, GPUBLAS_DOWNLOADS, ring->arrived, "download")) {
+        struct slot *slot = ring_slot(ring, ring->arrived++);
+        run->completed[GPUBLAS_DOWNLOADS] += slot->ends_step;
+        slot_offer(slot);
+    }
+    while (ring->closed < ring->arrived && ring_slot(ring, ring->closed)->unfinished == 0)
+        ring->closed++;
+    while (ring_can_open(ring) && is_ready(run, GPUBLAS_DOWNLOADS, ring->next.step)) {
+        ring_open(ring);
+        send(run, ring, GPUBLAS_DOWNLOADS);
+    }
+}
+
+static void drive(struct run *run) {
+    drive_uploads(run);
+    drive_compute(run, GPUBLAS_COMPUTE_0);
+    drive_compute(run, GPUBLAS_COMPUTE_1);
+    drive_downloads(run);
+    bool done = true;
+    for (int queue = 0; queue < GPUBLAS_QUEUES; queue++)
+        done &= run->completed[queue] == run->plan->queues[queue].count;
+    if (done || run->lease->failure)
+        run->stopped = true;
+}
+
+static bool pack_chunk(struct run *run) {
+    struct staging chunk;
+    struct slot *slot = ring_claim(&run->up, &chunk);
+    if (!slot)
+        return false;
+    double start = trace_clock();
+    pack(&chunk);
+    if (slot->transfer->finite_only && !staged_is_finite(&chunk))
+        run->saw_not_finite = true;
+    slot->unfinished--;
+    trace_span("pack", THIS_THREAD, start);
+    return true;
+}
+
+static bool commit_chunk(struct run *run) {
+    struct staging chunk;
+    struct slot *slot = ring_claim(&run->down, &chunk);
+    if (!slot)
+        return false;
+    double start = trace_clock();
+    commit(&chunk, slot->transfer->beta);
+    slot->unfinished--;
+    trace_span("commit", THIS_THREAD, start);
+    return true;
+}
+
+static void take_part(void *context) {
+    struct run *run = context;
+    for (double idle_since = now(); !run->stopped;) {
+        if (!run->driving && !atomic_exchange(&run->driving, true)) {
+            if (!run->stopped)
+                drive(run);
+            run->driving = false;
+        }
+        if (pack_chunk(run) || fresh_pages_touch(&run->fresh) || commit_chunk(run))
+            idle_since = now();
+        else if (!run->stopped)
+            thread_idle(idle_since);
+    }
+    while (commit_chunk(run))
+        ;
+}
+
+static int64_t queue_bytes(const struct queue_plan *plan) {
+    int64_t bytes = 0;
+    for (int i = 0; i < plan->count; i++) {
+        const struct transfer *transfer = &plan->steps[i].transfer;
+        bytes += transfer->region.rows * transfer->region.columns * type_size(transfer->type);
+    }
+    return bytes;
+}
+
+static bool execute(struct lease *lease, const struct plan *plan, const struct recovery *recovery) {
+    struct run run = {.lease = lease, .plugin = device_plugin(lease->device), .plan = plan};
+    struct ring *rings[] = {[GPUBLAS_UPLOADS] = &run.up, [GPUBLAS_DOWNLOADS] = &run.down};
+    int64_t bytes =
+        queue_bytes(&plan->queues[GPUBLAS_UPLOADS]) + queue_bytes(&plan->queues[GPUBLAS_DOWNLOADS]);
+    for (int queue = 0; queue < COUNT_OF(rings); queue++) {
+        rings[queue]->plan = &plan->queues[queue];
+        rings[queue]->slot_bytes = slot_bytes(lease);
+        rings[queue]->pinned = lease->device->pinned + queue * SLOTS * slot_bytes(lease);
+        rings[queue]->piece_bytes =
+            least(clamp(bytes / PIECES_WANTED, SMALLEST_PIECE_BYTES, LARGEST_PIECE_BYTES), slot_bytes(lease));
+    }
+    fresh_pages_find(&run.fresh, run.down.plan);
+    team_run(least(lease->threads, bytes / BYTES_A_THREAD), take_part, &run);
+    if (!lease->failure)
+        return true;
+    lease_check(lease, run.plugin->finish(lease->device->handle));
+    if (run.down.arrived && recovery)
+        ring_each_unarrived(&run.down, recovery->finish, recovery->context);
+    return run.down.arrived;
+}
+
+bool pipeline_run(struct lease *lease, struct plan *plan, int64_t arena_bytes,
+                  const struct recovery *recovery) {
+    if (!lease->failure && (plan->incomplete || arena_bytes > device_budget(lease->device))) {
+        lease->failure = REASON_MEMORY;
+        snprintf(lease->cause, sizeof lease->cause, "the operands do not fit GPUBLAS_DEVICE_MEMORY");
+    }
+    bool wrote = !lease->failure && lease_check(lease, device_reserve(lease->device, arena_bytes)) &&
+                 execute(lease, plan, recovery);
+    plan_free(plan);
+    return wrote;
+}

@@ -1,0 +1,121 @@
+#include "offload/plan.h"
+
+#include <stdlib.h>
+
+enum { AREA_ALIGNMENT = 256, COLUMN_ALIGNMENT = 128, FEWEST_PADDED_ROWS = 64, TRIANGLE_PANELS = 16 };
+
+void plan_free(struct plan *plan) {
+    for (int queue = 0; queue < GPUBLAS_QUEUES; queue++)
+        free(plan->queues[queue].steps);
+}
+
+static void add(struct plan *plan, int queue, const struct step *step) {
+    struct queue_plan *list = &plan->queues[queue];
+    if (list->count == list->capacity) {
+        struct step *steps = reallocarray(list->steps, 2 * list->capacity + 4, sizeof *steps);
+        if (!steps) {
+            plan->incomplete = true;
+            return;
+        }
+        list->steps = steps;
+        list->capacity = 2 * list->capacity + 4;
+    }
+    list->steps[list->count++] = *step;
+}
+
+void plan_upload(struct plan *plan, struct transfer transfer, bool expand) {
+    if (!expand)
+        transfer.region = view_clip(&transfer.host, transfer.region);
+    struct step step = {.after = {[GPUBLAS_COMPUTE_0] = plan->reusable_after[0], plan->reusable_after[1]},
+                        .transfer = transfer};
+    if (!region_is_empty(transfer.region))
+        add(plan, GPUBLAS_UPLOADS, &step);
+}
+
+void plan_op(struct plan *plan, const gpublas_op *op) {
+    struct step step = {.after = {[GPUBLAS_UPLOADS] = plan->queues[GPUBLAS_UPLOADS].count,
+                                  [GPUBLAS_COMPUTE_0] = plan->computed[0],
+                                  plan->computed[1]},
+                        .op = *op};
+    /* Its own queue is in order. */
+    step.after[GPUBLAS_COMPUTE_0 + plan->lane] = 0;
+    add(plan, GPUBLAS_COMPUTE_0 + plan->lane, &step);
+}
+
+void plan_task(const struct task *task, void *plan) {
+    gpublas_op op = task_to_op(task);
+    plan_op(plan, &op);
+}
+
+void plan_download(struct plan *plan, struct transfer transfer) {
+    int queue = GPUBLAS_COMPUTE_0 + plan->lane;
+    transfer.region = view_clip(&transfer.host, transfer.region);
+    struct step step = {.transfer = transfer};
+    step.after[queue] = plan->queues[queue].count;
+    if (!region_is_empty(transfer.region))
+        add(plan, GPUBLAS_DOWNLOADS, &step);
+}
+
+void plan_switch_lane(struct plan *plan) {
+    plan->lane ^= 1;
+}
+
+struct transfer transfer_of(gpublas_type type, const struct view *host, const struct view *twin,
+                            int64_t batch) {
+    return (struct transfer){.type = type,
+                             .host = view_as_stored(*host),
+                             .device = twin->matrix,
+                             .region = {0, 0, host->rows, host->columns * batch}};
+}
+
+static struct grid panels_of(const struct transfer *transfer) {
+    struct region whole = transfer->region;
+    int64_t width = transfer->host.shape == GENERAL
+                        ? whole.columns
+                        : round_up(divide_up(whole.columns, TRIANGLE_PANELS), 128);
+    return grid_of_parts(whole, whole.rows, width);
+}
+
+void plan_upload_stored(struct plan *plan, struct transfer transfer) {
+    struct grid panels = panels_of(&transfer);
+    for (int64_t i = 0; i < panels.count; i++) {
+        transfer.region = grid_part(&panels, i);
+        plan_upload(plan, transfer, false);
+    }
+}
+
+void plan_download_stored(struct plan *plan, struct transfer transfer) {
+    struct grid panels = panels_of(&transfer);
+    for (int64_t i = 0; i < panels.count; i++) {
+        transfer.region = grid_part(&panels, i);
+        plan_download(plan, transfer);
+    }
+}
+
+static int64_t twin_ld(gpublas_type type, int64_t rows) {
+    return rows < FEWEST_PADDED_ROWS ? rows : round_up(rows, COLUMN_ALIGNMENT / type_size(type));
+}
+
+static bool is_shared_by_batch(const struct view *host) {
+    return !host->matrix.listed && host->matrix.stride == 0;
+}
+
+struct view device_twin(gpublas_type type, const struct view *host, int64_t offset) {
+    struct view twin = *host;
+    int64_t ld = twin_ld(type, host->rows);
+    twin.matrix = (gpublas_matrix){.offset = offset / type_size(type),
+                                   .ld = ld,
+                                   .stride = is_shared_by_batch(host) ? 0 : ld * host->columns};
+    return twin;
+}
+
+int64_t twin_bytes(gpublas_type type, const struct view *host, int64_t batch) {
+    int64_t matrices = is_shared_by_batch(host) ? 1 : batch;
+    return round_up(twin_ld(type, host->rows) * host->columns * matrices * type_size(type), AREA_ALIGNMENT);
+}
+
+struct view place_twin(gpublas_type type, const struct view *host, int64_t *used) {
+    struct view twin = device_twin(type, host, *used);
+    *used += twin_bytes(type, host, 1);
+    return twin;
+}

@@ -1,0 +1,190 @@
+#include "offload/schedule.h"
+
+/* Panels are wide enough for a fast gemm and for long runs in host memory, and large enough to be worth a
+ * step. */
+static const int64_t MOST_PANELS = 16;
+static const int64_t NARROWEST_PANEL = 256;
+static const int64_t SHORTEST_RUN_BYTES = 2048;
+static const int64_t SMALLEST_PANEL_BYTES = 1048576;
+static const int64_t NARROWEST_TRIANGULAR_PANEL = 1024;
+static const int64_t MOST_BATCH_STEPS = 64;
+
+/* A task on the host, the same task on the arena, and which inputs are there already. */
+struct stage {
+    struct plan *plan;
+    struct task host, device;
+    bool has_left, has_right;
+};
+
+static struct stage stage_of(struct plan *plan, const struct task *host, const struct task *previous,
+                             const struct layout *layout, int buffer) {
+    struct stage stage = {plan, *host, *host, .has_right = layout->mirrored};
+    stage.device.out = device_twin(host->type, &host->out, 0);
+    for (int t = 0; t < host->terms; t++) {
+        stage.device.term[t].left = device_twin(host->type, &host->term[t].left, layout->left[buffer][t]);
+        stage.device.term[t].right = device_twin(host->type, &host->term[t].right, layout->right[buffer][t]);
+    }
+    if (previous && layout->buffers == 1) {
+        stage.has_left = view_same_storage(&previous->term[0].left, &host->term[0].left);
+        stage.has_right |= view_same_storage(&previous->term[0].right, &host->term[0].right);
+    }
+    return stage;
+}
+
+/* `region` counts after transposition. */
+static struct transfer part_of(gpublas_type type, const struct view *host, const struct view *twin,
+                               struct region region) {
+    struct transfer transfer = transfer_of(type, host, twin, 1);
+    transfer.region = host->transposed ? region_transposed(region) : region;
+    return transfer;
+}
+
+static int64_t panel_count(int64_t length, int64_t narrowest, int64_t bytes) {
+    return clamp(least(length / narrowest, bytes / SMALLEST_PANEL_BYTES), 1, MOST_PANELS);
+}
+
+/* Where the panels end after `round` of `rounds`. */
+static int64_t edge(int64_t length, int64_t panels, int64_t round, int64_t rounds) {
+    return least(round_up(length * divide_up(round * panels, rounds) / panels, 128), length);
+}
+
+static void compute_strip(const struct stage *stage, struct region strip, bool is_final, scalar beta) {
+    strip = view_clip(&stage->host.out, strip);
+    if (region_is_empty(strip))
+        return;
+    struct task part = task_part(&stage->device, strip);
+    for (int t = 0; t < part.terms; t++, part.beta = 1) {
+        part.term[0] = part.term[t];
+        plan_task(&part, stage->plan);
+    }
+    /* The old output never goes up: beta is applied as the result is committed. */
+    struct transfer result = part_of(part.type, &stage->host.out, &stage->device.out, strip);
+    result.beta = beta;
+    if (is_final)
+        plan_download(stage->plan, result);
+    plan_switch_lane(stage->plan);
+}
+
+struct panels {
+    int64_t down, across;
+};
+
+static struct panels choose_panels(const struct stage *stage) {
+    const struct task *task = &stage->host;
+    int64_t m = task->out.rows, n = task->out.columns, k = task_depth(task), size = type_size(task->type);
+    int64_t run = most(SHORTEST_RUN_BYTES / size, NARROWEST_PANEL);
+    struct panels panels = {
+        panel_count(m, run, m * (k + n) * size),
+        panel_count(n, task->term[0].right.transposed ? run : NARROWEST_PANEL, n * (k + m) * size)};
+    if (task->out.shape != GENERAL || stage->has_right)
+        panels.across = panels.down = most(panels.down, task->out.shape != GENERAL ? panels.across / 2 : 1);
+    /* Strips of whole columns copy best, so a left operand that takes little time goes up in one piece. */
+    else if (8 * m * k < m * k + k * n + m * n && panels.across >= MOST_PANELS / 4)
+        panels.down = 1;
+    return panels;
+}
+
+/* Row panels of the left operands and column panels of the right ones go up in turn. Each arrival completes a
+ * strip of the output, which comes down while the rest goes up. */
+static void schedule_slice(const struct stage *stage, bool is_final, scalar beta) {
+    const struct task *host = &stage->host, *device = &stage->device;
+    int64_t m = host->out.rows, n = host->out.columns, k = task_depth(host), top = 0, left = 0;
+    struct panels panels =
+        is_final || host->out.shape != GENERAL ? choose_panels(stage) : (struct panels){1, 1};
+    for (int64_t round = 1, rounds = most(panels.down, panels.across); round <= rounds; round++) {
+        int64_t bottom = edge(m, panels.down, round, rounds), right = edge(n, panels.across, round, rounds);
+        struct region rows = {top, 0, bottom - top, k}, columns = {0, left, k, right - left};
+        for (int t = 0; t < host->terms && !stage->has_left; t++)
+            plan_upload(stage->plan, part_of(host->type, &host->term[t].left, &device->term[t].left, rows),
+                        true);
+        compute_strip(stage, (struct region){top, 0, rows.rows, left}, is_final, beta);
+        for (int t = 0; t < host->terms && !stage->has_right; t++)
+            plan_upload(stage->plan,
+                        part_of(host->type, &host->term[t].right, &device->term[t].right, columns), true);
+        compute_strip(stage, (struct region){0, left, bottom, columns.columns}, is_final, beta);
+        top = bottom;
+        left = right;
+    }
+}
+
+static void schedule_product(struct plan *plan, const struct task *block, const struct task *previous,
+                             const struct layout *layout) {
+    int buffer_free_after[MOST_BUFFERS][2] = {{0}};
+    int64_t k = task_depth(block);
+    for (int64_t first = 0, buffer = 0; first < k;
+         first += layout->depth, buffer = (buffer + 1) % layout->buffers) {
+        struct task slice = task_slice(block, first, least(layout->depth, k - first));
+        struct stage stage = stage_of(plan, &slice, previous, layout, (int)buffer);
+        stage.device.beta = first > 0;
+        for (int lane = 0; lane < 2; lane++)
+            plan->reusable_after[lane] = buffer_free_after[buffer][lane];
+        schedule_slice(&stage, first + layout->depth >= k, block->beta);
+        for (int lane = 0; lane < 2; lane++)
+            plan->computed[lane] = buffer_free_after[buffer][lane] =
+                plan->queues[GPUBLAS_COMPUTE_0 + lane].count;
+    }
+}
+
+static struct transfer items_of(gpublas_type type, const struct view *host, const struct view *twin,
+                                struct region items) {
+    struct transfer transfer = transfer_of(type, host, twin, twin->matrix.stride ? items.columns : 1);
+    transfer.region.column = twin->matrix.stride ? items.column * host->columns : 0;
+    return transfer;
+}
+
+static void schedule_batch(const struct stage *stage, int64_t bytes) {
+    const struct task *host = &stage->host, *device = &stage->device;
+    const struct term *on_host = &host->term[0], *on_device = &device->term[0];
+    int64_t steps = clamp(bytes / (2 * SMALLEST_PANEL_BYTES), 1, MOST_BATCH_STEPS);
+    struct grid grid = grid_of((struct region){0, 0, 1, host->batch}, divide_up(host->batch, steps));
+    for (int64_t i = 0; i < grid.count; i++) {
+        struct region items = grid_part(&grid, i);
+        if (on_device->left.matrix.stride || (i == 0 && !stage->has_left))
+            plan_upload(stage->plan, items_of(host->type, &on_host->left, &on_device->left, items), true);
+        if (on_device->right.matrix.stride || (i == 0 && !stage->has_right))
+            plan_upload(stage->plan, items_of(host->type, &on_host->right, &on_device->right, items), true);
+        struct task some = task_items(device, items.column, items.columns);
+        some.beta = 0;
+        plan_task(&some, stage->plan);
+        struct transfer result = items_of(host->type, &host->out, &device->out, items);
+        result.beta = host->beta;
+        plan_download(stage->plan, result);
+        plan_switch_lane(stage->plan);
+    }
+}
+
+/* The triangle goes up first, then panels of whole columns, each of which comes down as soon as it is done.
+ */
+static void schedule_triangular(const struct stage *stage, int64_t largest_triangle) {
+    const struct task *host = &stage->host, *device = &stage->device;
+    struct region whole = task_region(host);
+    if (!stage->has_left)
+        plan_upload_stored(stage->plan,
+                           transfer_of(host->type, &host->term[0].left, &device->term[0].left, 1));
+    int64_t narrowest = least(NARROWEST_TRIANGULAR_PANEL, most(whole.rows / 4, 2 * NARROWEST_PANEL));
+    int64_t panels =
+        panel_count(whole.columns, narrowest, whole.rows * whole.columns * type_size(host->type));
+    struct grid grid = grid_of_parts(whole, whole.rows, edge(whole.columns, panels, 1, panels));
+    for (int64_t i = 0; i < grid.count; i++) {
+        struct transfer transfer = part_of(host->type, &host->out, &device->out, grid_part(&grid, i));
+        /* Devices multiply by the zeros of a triangular block, which would spread a NaN or Inf. */
+        transfer.finite_only = host->routine == GPUBLAS_TRMM;
+        transfer.whole_rows = host->out.transposed;
+        plan_upload(stage->plan, transfer, true);
+        struct task panel = task_part(device, grid_part(&grid, i));
+        task_split_triangle(&panel, largest_triangle, plan_task, stage->plan);
+        plan_download(stage->plan, transfer);
+        plan_switch_lane(stage->plan);
+    }
+}
+
+void schedule_block(struct plan *plan, const struct task *block, const struct task *previous,
+                    const struct layout *layout, int64_t largest_triangle) {
+    struct stage stage = stage_of(plan, block, previous, layout, 0);
+    if (block->routine != GPUBLAS_GEMM)
+        schedule_triangular(&stage, largest_triangle);
+    else if (layout->items > 1)
+        schedule_batch(&stage, layout->bytes);
+    else
+        schedule_product(plan, block, previous, layout);
+}

@@ -1,0 +1,13 @@
+/* Adding to a file that other processes add to as well. */
+#ifndef GPUBLAS_REPORT_SHARED_FILE_H
+#define GPUBLAS_REPORT_SHARED_FILE_H
+
+/* The file is `opening`, the texts with `separator` between them, and `closing`. */
+struct framing {
+    const char *what, *opening, *separator, *closing;
+};
+
+/* Warns when it cannot. */
+void shared_file_append(const char *path, const struct framing *framing, const char *text);
+
+#endif

@@ -1,0 +1,190 @@
+#include "route/route.h"
+
+#include "backends/plugins.h"
+#include "backends/start.h"
+#include "base/process.h"
+#include "call/op.h"
+#include "route/cost.h"
+#include "route/rules.h"
+
+/* No device is quicker than a core below a 64 x 64 x 64 gemm. */
+enum { SMALL_VOLUME = 64 * 64 * 64 };
+
+/* From this length on, threads repay their waking in a dot product. */
+static const double LONG_DOT = 1 << 20;
+
+/* What a running GPU would have saved so far. */
+static _Atomic int64_t missed_microseconds;
+
+static double min_size_flops(void) {
+    double n = (double)options()->min_size;
+    return 2 * n * n * n;
+}
+
+uint64_t route_small_volume(void) {
+    if (rules_need_every_call())
+        return 0;
+    /* A complex rank-2k update has 8 flops for each unit of volume. */
+    return options()->min_size == NO_MIN_SIZE ? SMALL_VOLUME
+                                              : (uint64_t)shorter(min_size_flops() / 8, SMALL_VOLUME);
+}
+
+static struct rule rule_for(const struct call *call) {
+    return rules()->by_routine[call->signature - signatures][call->type];
+}
+
+static bool locates(struct backend *backend) {
+    return backend && backend_load(backend) && backend->plugin->locate;
+}
+
+struct backend *route_locator(const struct call *call) {
+    struct backend *own = rule_for(call).backend, *general = rules()->general.backend;
+    if (routine_is_lapack(call->signature->routine) || backend_lost_to_fork())
+        return NULL;
+    return locates(own) ? own : locates(general) ? general : NULL;
+}
+
+static void guess_devices(struct route *route, const struct call *call, const struct backend *backend) {
+    gpublas_op op;
+    route->forecast.guess[SIDE_DEVICE] = 0;
+    for (struct cursor cursor = {0}; call_next(call, &cursor, &op);)
+        if (op_work(&op).flops > 0)
+            route->forecast.guess[SIDE_DEVICE] +=
+                cost_on_devices(&op, backend, (int)most(route->crew.count, 1));
+    model_correct(&route->forecast);
+}
+
+static enum reason follow_rule(struct route *route, const struct call *call, struct backend *backend) {
+    if (backend && (!backend_load(backend) || backend->unavailable))
+        return REASON_UNAVAILABLE;
+    if (backend && routine_is_lapack(call->signature->routine) && !backend->plugin->workspace)
+        return REASON_UNSUPPORTED;
+    if (backend && backend->plugin->open_library)
+        return (route->library = blas_of_plugin(backend)) ? REASON_NONE : REASON_UNAVAILABLE;
+    enum reason refusal = crew_for_rule(&route->crew, backend, call);
+    if (!refusal) {
+        route->side = SIDE_DEVICE;
+        guess_devices(route, call, route->crew.devices[0]->backend);
+    }
+    return refusal;
+}
+
+static void choose_by_rule(struct route *route, const struct call *call, struct backend *backend) {
+    enum reason refusal = follow_rule(route, call, backend);
+    if (refusal == REASON_UNAVAILABLE && backend->unavailable)
+        backend_warn_unavailable(backend, backend->cause);
+    route->reason = refusal ? refusal : options()->min_size == NO_MIN_SIZE ? REASON_FORCED : REASON_MIN_SIZE;
+}
+
+static double on_cpu(const struct forecast *forecast) {
+    double host = forecast->seconds[SIDE_HOST];
+    return forecast->guess[SIDE_THREADS] ? shorter(host, forecast->seconds[SIDE_THREADS]) : host;
+}
+
+/* Starts the GPU if, with this much more, the time lost without it exceeds the start's own. */
+static enum reason start_if_repaid(const struct forecast *forecast, double saving) {
+    double since = backend_starting_since(), left = cost_of_start() - (since ? now() - since : 0);
+    if (!since && 1e-6 * (double)missed_microseconds + saving < cost_of_start())
+        return REASON_NOT_STARTED;
+    enum reason forbidden = drivers_forbidden();
+    if (forbidden)
+        return forbidden;
+    if (!since && !backend_automatic() && process_keeps_cuda_unstarted())
+        return REASON_CUDA_UNSTARTED;
+    missed_microseconds = 0;
+    /* A start that is overdue may go on for as long again. */
+    bool wait = saving > longer(left, -left);
+    backend_start(
+        (struct start_request){
+            .devices = 1, .warm_up = !wait, .routine = forecast->routine, .type = forecast->type},
+        wait);
+    return REASON_STARTING;
+}
+
+/* REASON_MEMORY stands for a device that is not open but may yet be. */
+static enum reason find_running_devices(struct route *route, const struct call *call) {
+    struct backend *backend = backend_automatic();
+    if (backend_lost_to_fork() || backend_found_no_gpu())
+        return backend_found_no_gpu() ? REASON_NO_GPU : REASON_FORKED;
+    enum reason refusal = backend ? crew_of_open_devices(&route->crew, backend, call) : REASON_MEMORY;
+    if (!refusal && routine_is_lapack(call->signature->routine) && !backend->lapack_started)
+        return REASON_MEMORY;
+    return refusal;
+}
+
+/* Leaves a guess for the device in the forecast if there is one, or could be. */
+static enum reason find_devices(struct route *route, const struct call *call) {
+    enum reason refusal = find_running_devices(route, call);
+    if (refusal && refusal != REASON_MEMORY)
+        return refusal;
+    guess_devices(route, call, backend_automatic());
+    double saving = on_cpu(&route->forecast) - route->forecast.seconds[SIDE_DEVICE];
+    if (!refusal || saving <= 0)
+        return refusal ? REASON_FASTER : REASON_NONE;
+    enum reason progress = start_if_repaid(&route->forecast, saving);
+    if (progress != REASON_STARTING)
+        return progress;
+    refusal = find_running_devices(route, call);
+    guess_devices(route, call, backend_automatic());
+    return refusal == REASON_MEMORY && backend_starting_since() ? REASON_STARTING : refusal;
+}
+
+static void choose_by_model(struct route *route, const struct call *call) {
+    enum reason refusal = find_devices(route, call);
+    struct forecast open = route->forecast;
+    double backlog = refusal ? 0 : crew_backlog(&route->crew);
+    if (!refusal && backlog > 0 && backlog + open.seconds[SIDE_DEVICE] > on_cpu(&open))
+        refusal = open.seconds[SIDE_DEVICE] < on_cpu(&open) ? REASON_BUSY : REASON_FASTER;
+    if (refusal)
+        open.guess[SIDE_DEVICE] = 0;
+    bool trial;
+    route->side = model_choose(&open, &trial);
+    if (route->side == SIDE_DEVICE && (refusal = drivers_forbidden()))
+        route->side = SIDE_HOST;
+    route->reason = route->side == SIDE_HOST && refusal ? refusal : trial ? REASON_TRIAL : REASON_FASTER;
+    route->teaches = route->side != SIDE_DEVICE || backlog == 0;
+}
+
+void route_choose(struct route *route, const struct call *call, double flops, struct blas *host) {
+    struct rule rule = rule_for(call);
+    bool by_size = options()->min_size != NO_MIN_SIZE, dot = call->signature->routine == GPUBLAS_DOT;
+    *route = (struct route){.side = SIDE_HOST};
+    if (rule.host)
+        route->reason = REASON_FORCED;
+    else if (by_size && flops < min_size_flops())
+        route->reason = REASON_MIN_SIZE;
+    else if (!rule.backend && !by_size && flops > 0 && flops < 2 * (dot ? LONG_DOT : SMALL_VOLUME) &&
+             !call->at[ARG_BATCH])
+        route->reason = REASON_SMALL;
+    if (route->reason)
+        return;
+    /* The core settles these itself, since some libraries read the inputs although alpha is 0. */
+    if (flops == 0) {
+        route->reason = REASON_TRIVIAL;
+        return;
+    }
+    double start = now();
+    route->forecast = model_guess(call);
+    if (!rule.backend && !by_size && !dot && !backend_found_no_gpu())
+        model_gauge_host(host, &route->forecast);
+    model_correct(&route->forecast);
+    if (rule.backend || by_size)
+        choose_by_rule(route, call, rule.backend);
+    else if (!dot)
+        choose_by_model(route, call);
+    else {
+        /* By length alone, so that the sum does not depend on the machine's load or the thread count. */
+        route->side = SIDE_THREADS;
+        route->reason = REASON_FASTER;
+    }
+    route->waited = now() - start;
+}
+
+void route_learn(const struct route *route, double seconds) {
+    if (!route->teaches)
+        return;
+    model_learn(&route->forecast, route->side, seconds);
+    if (route->reason == REASON_NOT_STARTED ||
+        (route->side == SIDE_THREADS && route->forecast.guess[SIDE_DEVICE]))
+        missed_microseconds += (int64_t)(1e6 * longer(seconds - route->forecast.seconds[SIDE_DEVICE], 0));
+}
