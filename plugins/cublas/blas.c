@@ -1,0 +1,167 @@
+/* BLAS operations as cuBLAS calls. Each routine's four functions differ only in what their pointers point to.
+ */
+#include "device.h"
+
+#include <stdlib.h>
+
+enum { LISTED_AT_ONCE = 16384, BATCH_ALIGNMENT = 16 };
+
+typedef cublasStatus_t function();
+
+#define ALL_TYPES(name)                                                                                      \
+    {                                                                                                        \
+        (function *)cublasS##name, (function *)cublasD##name, (function *)cublasC##name,                     \
+            (function *)cublasZ##name                                                                        \
+    }
+#define COMPLEX_TYPES(name)                                                                                  \
+    { NULL, NULL, (function *)cublasC##name, (function *)cublasZ##name }
+
+static function *const functions[GPUBLAS_ROUTINES][GPUBLAS_TYPES] = {
+    [GPUBLAS_GEMM] = ALL_TYPES(gemm_v2_64),
+    [GPUBLAS_TRSM] = ALL_TYPES(trsm_v2_64),
+    [GPUBLAS_TRMM] = ALL_TYPES(trmm_v2_64),
+    [GPUBLAS_DOT] = {(function *)cublasSdot_v2_64, (function *)cublasDdot_v2_64},
+    [GPUBLAS_SYMM] = ALL_TYPES(symm_v2_64),
+    [GPUBLAS_HEMM] = COMPLEX_TYPES(hemm_v2_64),
+    [GPUBLAS_SYRK] = ALL_TYPES(syrk_v2_64),
+    [GPUBLAS_HERK] = COMPLEX_TYPES(herk_v2_64),
+    [GPUBLAS_SYR2K] = ALL_TYPES(syr2k_v2_64),
+    [GPUBLAS_HER2K] = COMPLEX_TYPES(her2k_v2_64)};
+static function *const strided_gemm[] = ALL_TYPES(gemmStridedBatched_64);
+static function *const listed_gemm[] = ALL_TYPES(gemmBatched_64);
+static function *const geam[] = ALL_TYPES(geam_64);
+
+/* A real scalar is the first half of a complex one. cuBLAS wants them aligned to their whole size. */
+union scalar {
+    _Alignas(16) double _Complex twice;
+    float _Complex single;
+};
+
+static union scalar scalar_of(gpublas_type type, double _Complex value) {
+    return gpublas_type_is_double(type) ? (union scalar){.twice = value}
+                                        : (union scalar){.single = (float _Complex)value};
+}
+
+static cublasStatus_t multiply(cublasHandle_t handle, const gpublas_op *op, int64_t item, int64_t count) {
+    union scalar alpha = scalar_of(op->type, op->alpha), beta = scalar_of(op->type, op->beta);
+    void *a = address_of(&op->a, op->type, item), *b = address_of(&op->b, op->type, item),
+         *c = address_of(&op->c, op->type, item);
+    if (count == 1)
+        return functions[GPUBLAS_GEMM][op->type](handle, transposition(op->transa), transposition(op->transb),
+                                                 op->m, op->n, op->k, &alpha, a, op->a.ld, b, op->b.ld, &beta,
+                                                 c, op->c.ld);
+    return strided_gemm[op->type](handle, transposition(op->transa), transposition(op->transb), op->m, op->n,
+                                  op->k, &alpha, a, op->a.ld, op->a.stride, b, op->b.ld, op->b.stride, &beta,
+                                  c, op->c.ld, op->c.stride, count);
+}
+
+/* cuBLAS reads its pointers from device memory, and wants the matrices aligned. */
+static gpublas_status multiply_some_listed(gpublas_device *device, const gpublas_op *op, int queue,
+                                           int64_t first, int64_t count, void **lists) {
+    const gpublas_matrix *matrices[] = {&op->a, &op->b, &op->c};
+    bool aligned = true;
+    for (int64_t i = 0; i < 3 * count; i++) {
+        lists[i] = address_of(matrices[i / count], op->type, first + i % count);
+        aligned &= (uintptr_t)lists[i] % BATCH_ALIGNMENT == 0;
+    }
+    cublasStatus_t result = CUBLAS_STATUS_SUCCESS;
+    for (int64_t i = 0; i < count && !aligned && !result; i++)
+        result = multiply(device->handles[queue], op, first + i, 1);
+    if (!aligned)
+        return from_cublas(result, "multiplying");
+    /* From pageable memory, this copy has read its source when it returns. */
+    gpublas_status status = from_driver(
+        cuMemcpyHtoDAsync(device->pointer_lists, lists, 3 * count * sizeof *lists, device->streams[queue]),
+        "copying pointers");
+    union scalar alpha = scalar_of(op->type, op->alpha), beta = scalar_of(op->type, op->beta);
+    void **on_device = (void **)device->pointer_lists;
+    return status ? status
+                  : from_cublas(listed_gemm[op->type](device->handles[queue], transposition(op->transa),
+                                                      transposition(op->transb), op->m, op->n, op->k, &alpha,
+                                                      on_device, op->a.ld, on_device + count, op->b.ld, &beta,
+                                                      on_device + 2 * count, op->c.ld, count),
+                                "multiplying");
+}
+
+static gpublas_status multiply_listed(gpublas_device *device, const gpublas_op *op, int queue) {
+    size_t bytes = sizeof(void *) * 3 * LISTED_AT_ONCE;
+    gpublas_status status = device->pointer_lists ? GPUBLAS_OK
+                                                  : from_driver(cuMemAlloc(&device->pointer_lists, bytes),
+                                                                "allocating pointer lists");
+    void **lists = malloc(bytes);
+    if (!lists)
+        return fail(GPUBLAS_NO_MEMORY, "out of host memory");
+    for (int64_t first = 0; first < op->batch && !status; first += LISTED_AT_ONCE)
+        status = multiply_some_listed(device, op, queue, first,
+                                      op->batch - first < LISTED_AT_ONCE ? op->batch - first : LISTED_AT_ONCE,
+                                      lists);
+    free(lists);
+    return status;
+}
+
+/* BLAS takes a vector from its lowest address. */
+static cublasStatus_t dot(cublasHandle_t handle, const gpublas_op *op) {
+    gpublas_matrix x = op->a, y = op->b;
+    if (op->m > 1)
+        x.ld = y.ld = 1;
+    x.offset += x.ld < 0 ? x.ld * (op->n - 1) : 0;
+    y.offset += y.ld < 0 ? y.ld * (op->n - 1) : 0;
+    cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE);
+    cublasStatus_t result =
+        functions[GPUBLAS_DOT][op->type](handle, op->m * op->n, address_of(&x, op->type, 0), x.ld,
+                                         address_of(&y, op->type, 0), y.ld, address_of(&op->c, op->type, 0));
+    cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST);
+    return result;
+}
+
+static cublasStatus_t run_level3(cublasHandle_t handle, const gpublas_op *op) {
+    function *routine = functions[op->routine][op->type];
+    union scalar alpha = scalar_of(op->type, op->alpha), beta = scalar_of(op->type, op->beta);
+    void *a = address_of(&op->a, op->type, 0), *b = address_of(&op->b, op->type, 0),
+         *c = address_of(&op->c, op->type, 0);
+    cublasSideMode_t side = op->side == 'L' ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT;
+    cublasDiagType_t diag = op->diag == 'U' ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+    cublasOperation_t trans = transposition(op->transa);
+    switch (op->routine) {
+    case GPUBLAS_TRSM:
+        return routine(handle, side, triangle_of(op), trans, diag, op->m, op->n, &alpha, a, op->a.ld, c,
+                       op->c.ld);
+    case GPUBLAS_TRMM:
+        return routine(handle, side, triangle_of(op), trans, diag, op->m, op->n, &alpha, a, op->a.ld, c,
+                       op->c.ld, c, op->c.ld);
+    case GPUBLAS_SYMM:
+    case GPUBLAS_HEMM:
+        return routine(handle, side, triangle_of(op), op->m, op->n, &alpha, a, op->a.ld, b, op->b.ld, &beta,
+                       c, op->c.ld);
+    case GPUBLAS_SYRK:
+    case GPUBLAS_HERK:
+        return routine(handle, triangle_of(op), trans, op->n, op->k, &alpha, a, op->a.ld, &beta, c, op->c.ld);
+    case GPUBLAS_SYR2K:
+    case GPUBLAS_HER2K:
+        return routine(handle, triangle_of(op), trans, op->n, op->k, &alpha, a, op->a.ld, b, op->b.ld, &beta,
+                       c, op->c.ld);
+    default:
+        return multiply(handle, op, 0, op->batch);
+    }
+}
+
+gpublas_status blas_run(gpublas_device *device, const gpublas_op *op, int queue) {
+    cublasHandle_t handle = device->handles[queue];
+    /* Pedantic mode keeps full precision whatever the environment says, but costs dgemm a fifth of its speed.
+     */
+    cublasSetMathMode(handle, device->precision_at_risk[gpublas_type_is_double(op->type)]
+                                  ? CUBLAS_PEDANTIC_MATH
+                                  : CUBLAS_DEFAULT_MATH);
+    if (op->a.listed || op->b.listed || op->c.listed)
+        return multiply_listed(device, op, queue);
+    return from_cublas(op->routine == GPUBLAS_DOT ? dot(handle, op) : run_level3(handle, op),
+                       "running cuBLAS");
+}
+
+gpublas_status blas_transpose(gpublas_device *device, gpublas_type type, int queue, cublasOperation_t how,
+                              int64_t order, const void *from, int64_t from_ld, void *to, int64_t to_ld) {
+    union scalar one = scalar_of(type, 1), zero = scalar_of(type, 0);
+    return from_cublas(geam[type](device->handles[queue], how, CUBLAS_OP_N, order, order, &one, from, from_ld,
+                                  &zero, to, to_ld, to, to_ld),
+                       "transposing");
+}
