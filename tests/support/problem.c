@@ -1,0 +1,156 @@
+#include "problem.h"
+
+#include "harness.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const routine_names[ROUTINES] = {"gemm",
+                                             "symm",
+                                             "hemm",
+                                             "syrk",
+                                             "herk",
+                                             "syr2k",
+                                             "her2k",
+                                             "trmm",
+                                             "trsm",
+                                             "gemmt",
+                                             "gemmtr",
+                                             "gemm_batch",
+                                             "gemm_batch_strided"};
+
+static bool is_hermitian(enum routine routine) {
+    return routine == HEMM || routine == HERK || routine == HER2K;
+}
+
+static bool is_rank_update(enum routine routine) {
+    return routine >= SYRK && routine <= HER2K;
+}
+
+bool routine_has_type(enum routine routine, char type) {
+    return is_complex_type(type) || !is_hermitian(routine);
+}
+
+/* Small sizes and those beside a power of two are where edges go wrong. */
+static int64_t random_size(int64_t largest) {
+    int64_t near_power = ((int64_t)1 << random_between(0, 12)) + random_between(-1, 1);
+    return random_between(0, 2) == 0 && near_power >= 1 && near_power <= largest ? near_power
+                                                                                 : random_between(1, largest);
+}
+
+/* Exact in single precision. */
+static precise random_scalar(bool is_complex) {
+    precise value = (long double)random_between(1, 32) / (random_between(0, 1) ? 16 : -16);
+    return is_complex ? value + (long double)random_between(-16, 16) / 16 * I : value;
+}
+
+struct problem problem_random(enum routine routine, char type, int64_t largest) {
+    struct problem problem = {.routine = routine, .type = type};
+    bool is_complex = is_complex_type(type);
+    problem.api = random_between(FORTRAN, CBLAS_ROWS);
+    problem.spelling = random_between(PLAIN, SCIPY_64);
+    problem.lower_case = random_between(0, 1);
+    problem.side = random_letter("LR");
+    problem.uplo = random_letter("UL");
+    problem.transa = random_letter(!is_rank_update(routine) || !is_complex ? "NTC"
+                                   : is_hermitian(routine)                 ? "NC"
+                                                                           : "NT");
+    problem.transb = random_letter("NTC");
+    problem.diag = random_letter("NU");
+    problem.m = random_size(largest);
+    problem.n = random_size(largest);
+    problem.k = random_size(largest);
+    problem.batch = routine >= BATCH ? random_between(1, 9) : 1;
+    problem.shares_a = routine >= BATCH && random_between(0, 3) == 0;
+    problem.padding = random_between(0, 1) ? random_between(1, 9) : 0;
+    problem.alpha = random_between(0, 2) ? random_scalar(is_complex && routine != HERK) : 1;
+    problem.beta = random_between(0, 2) ? random_between(0, 1)
+                                        : random_scalar(is_complex && routine != HERK && routine != HER2K);
+    return problem;
+}
+
+static struct matrix operand(const struct problem *problem, char trans, int64_t height, int64_t width,
+                             int64_t count) {
+    return matrix_create(problem->type, problem->api == CBLAS_ROWS, trans == 'N' ? height : width,
+                         trans == 'N' ? width : height, problem->padding, count);
+}
+
+static void spoil_imaginary_diagonal(const struct matrix *matrix) {
+    size_t half = size_of_type(matrix->type) / 2;
+    for (int64_t i = 0; i < matrix->rows; i++)
+        memset((char *)matrix_at(matrix, 0, i, i) + half, 0xff, half);
+}
+
+/* A triangle with small off-diagonal elements keeps a solution from overflowing. */
+static void fill_square(struct problem *problem, bool triangular) {
+    int64_t order = problem->a.rows;
+    matrix_randomise(&problem->a, problem->uplo, triangular ? 1 / sqrt((double)order) : 1);
+    for (int64_t i = 0; triangular && i < order; i++)
+        matrix_set(&problem->a, 0, i, i,
+                   problem->diag == 'U' ? NAN : matrix_get(&problem->a, 0, i, i) + (i % 2 ? 2 : -2));
+    if (problem->routine == HEMM)
+        spoil_imaginary_diagonal(&problem->a);
+}
+
+void problem_fill(struct problem *problem) {
+    enum routine routine = problem->routine;
+    bool triangular = routine == TRMM || routine == TRSM,
+         square_a = triangular || routine == SYMM || routine == HEMM;
+    bool half_output = is_rank_update(routine) || routine == GEMMT || routine == GEMMTR;
+    if (half_output)
+        problem->m = problem->n;
+    int64_t m = problem->m, n = problem->n,
+            k = problem->k = !square_a              ? problem->k
+                             : problem->side == 'L' ? m
+                                                    : n;
+    problem->a = square_a ? operand(problem, 'N', k, k, 1)
+                          : operand(problem, problem->transa, m, k, problem->shares_a ? 1 : problem->batch);
+    problem->b = triangular || routine == SYRK || routine == HERK ? operand(problem, 'N', 0, 0, 1)
+                 : square_a                                       ? operand(problem, 'N', m, n, 1)
+                 : is_rank_update(routine)                        ? operand(problem, problem->transa, n, k, 1)
+                                           : operand(problem, problem->transb, k, n, problem->batch);
+    problem->c = operand(problem, 'N', m, n, problem->batch);
+    if (problem->shares_a)
+        problem->a.stride = 0;
+    if (problem->alpha != 0) {
+        square_a ? fill_square(problem, triangular) : matrix_randomise(&problem->a, 0, 1);
+        matrix_randomise(&problem->b, 0, 1);
+    }
+    if (triangular ? problem->alpha != 0 : problem->beta != 0)
+        matrix_randomise(&problem->c, half_output ? problem->uplo : 0, 1);
+    if (routine == HERK || routine == HER2K)
+        spoil_imaginary_diagonal(&problem->c);
+    problem->old_c = matrix_copy(&problem->c);
+    matrix_set_writable(&problem->a, false);
+    matrix_set_writable(&problem->b, false);
+}
+
+void problem_remember_output(struct problem *problem) {
+    memcpy(problem->old_c.data, problem->c.data, problem->c.bytes);
+}
+
+void problem_restore_output(const struct problem *problem) {
+    memcpy(problem->c.data, problem->old_c.data, problem->c.bytes);
+}
+
+void problem_assert_right(const struct problem *problem) {
+    const char *fault = problem_fault(problem);
+    if (fault)
+        fail_msg("%s", fault);
+}
+
+void problem_destroy(struct problem *problem) {
+    matrix_destroy(&problem->a);
+    matrix_destroy(&problem->b);
+    matrix_destroy(&problem->c);
+    matrix_destroy(&problem->old_c);
+}
+
+void problem_run(struct problem problem, const char *backend) {
+    problem_fill(&problem);
+    gpublas_reset_counters();
+    problem_call(&problem);
+    problem_assert_right(&problem);
+    assert_done_by(backend);
+    problem_destroy(&problem);
+}
