@@ -53,6 +53,12 @@ bool profile_set(struct profile *profile, const char *section, const char *key, 
     return true;
 }
 
+void profile_remove(struct profile *profile, const char *section, const char *key) {
+    int i = find(profile, section, key);
+    if (i < profile->count)
+        memmove(&profile->entries[i], &profile->entries[i + 1], (--profile->count - i) * sizeof *profile->entries);
+}
+
 struct reader {
     struct profile *profile;
     char section[512];

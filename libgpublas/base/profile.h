@@ -32,5 +32,6 @@ double profile_number(const char *section, const char *key, double otherwise);
 
 /* Fails when the profile is full or a text is too long. */
 bool profile_set(struct profile *profile, const char *section, const char *key, const char *value);
+void profile_remove(struct profile *profile, const char *section, const char *key);
 
 #endif

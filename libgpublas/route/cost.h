@@ -5,6 +5,9 @@
 
 #include "backends/backend.h"
 
+/* A side that has not been measured on a shape must promise this much more than the host. */
+#define UNMEASURED_HANDICAP 1.25
+
 double cost_on_host(const gpublas_op *op);
 
 /* For our own kernel on a single thread. */

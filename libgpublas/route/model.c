@@ -83,7 +83,9 @@ void model_correct(struct forecast *forecast) {
 
 /* Leaving the host must promise a clear gain. */
 static double handicapped(const struct forecast *forecast, enum side side) {
-    return forecast->seconds[side] * (side == SIDE_HOST ? 1 : forecast->samples[side] ? 1.03 : 1.25);
+    return forecast->seconds[side] * (side == SIDE_HOST         ? 1
+                                      : forecast->samples[side] ? 1.03
+                                                                : UNMEASURED_HANDICAP);
 }
 
 static bool deserves_trial(const struct forecast *forecast, enum side side, enum side best, unsigned calls) {

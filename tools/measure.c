@@ -1,0 +1,155 @@
+#include "measure.h"
+
+#include "operands.h"
+#include "plugin_device.h"
+#include "verb.h"
+
+#include <dlfcn.h>
+#include <gpublas.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SAMPLES = 201, MOST_WARM_UPS = 10, MOST_COUNTERS = 4096 };
+
+/* Calls shorter than this are timed several at once. */
+static const double SHORTEST_SAMPLE = 20e-6;
+static const double LONGEST_PRIMING = 10;
+
+struct sitting {
+    const struct contender *contender;
+    const struct workload *workloads;
+    struct measurement *results;
+    int count;
+    double seconds;
+    void *library;
+    __typeof__(gpublas_read_counters) *read_counters;
+};
+
+static double time_calls(struct operands *operands, int64_t calls) {
+    operands_reset(operands);
+    double start = now();
+    for (int64_t i = 0; i < calls; i++)
+        operands_call(operands);
+    return (now() - start) / (double)calls;
+}
+
+/* Whichever counter rises says who did the call. None does for a small one. */
+static double time_and_attribute(const struct sitting *sitting, struct operands *operands,
+                                 struct measurement *result) {
+    static gpublas_counter before[MOST_COUNTERS], after[MOST_COUNTERS];
+    if (!sitting->read_counters)
+        return time_calls(operands, 1);
+    size_t old_count = sitting->read_counters(before, MOST_COUNTERS);
+    double seconds = time_calls(operands, 1);
+    size_t count = least((int64_t)sitting->read_counters(after, MOST_COUNTERS), MOST_COUNTERS);
+    gpublas_counter risen = {.backend = "host", .reason = "small", .device = ""};
+    struct routine_name name = signature_name(operands->workload->signature, operands->op.type);
+    for (size_t i = 0, old = 0; i < count; i++) {
+        bool is_known = old < old_count && before[old].routine == after[i].routine;
+        if (after[i].count != (is_known ? before[old++].count : 0) &&
+            strcmp(after[i].routine, name.text) == 0)
+            risen = after[i];
+    }
+    snprintf(result->backend, sizeof result->backend, "%s", risen.backend);
+    snprintf(result->reason, sizeof result->reason, "%s", risen.reason);
+    snprintf(result->device, sizeof result->device, "%s", risen.device);
+    return seconds;
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median_time(struct operands *operands, double seconds) {
+    double samples[MOST_SAMPLES], quickest = seconds;
+    for (double start = now(), i = 0; i == 0 || (i < MOST_WARM_UPS && now() - start < seconds); i++)
+        quickest = shorter(quickest, time_calls(operands, 1));
+    int64_t calls = operands_change(operands) ? 1 : (int64_t)(SHORTEST_SAMPLE / quickest) + 1;
+    int count = 0;
+    for (double start = now(); count < 3 || (count < MOST_SAMPLES && now() - start < seconds);)
+        samples[count++] = time_calls(operands, calls);
+    qsort(samples, count, sizeof *samples, by_value);
+    return samples[count / 2];
+}
+
+static void measure_workload(const struct sitting *sitting, const struct workload *workload,
+                             struct measurement *result) {
+    struct operands operands;
+    if (!operands_create(&operands, workload, sitting->library))
+        result->outcome = OUTCOME_MISSING;
+    else {
+        double median = sitting->seconds > 0 ? median_time(&operands, sitting->seconds) : 0;
+        double last =
+            sitting->read_counters || median == 0 ? time_and_attribute(sitting, &operands, result) : 0;
+        result->seconds = median > 0 ? median : last;
+        result->outcome = operands_are_right(&operands) ? OUTCOME_RIGHT : OUTCOME_WRONG;
+    }
+    operands_destroy(&operands);
+}
+
+/* `auto` starts a GPU only after enough work, and the figures are to be those of a program past that point.
+ */
+static void prime(const struct sitting *sitting, const char *text) {
+    struct workload workload = workload_parse(text);
+    struct operands operands;
+    struct measurement result = {.reason = "not_started"};
+    bool usable = operands_create(&operands, &workload, sitting->library);
+    for (double start = now();
+         usable && now() - start < LONGEST_PRIMING &&
+         (strcmp(result.reason, "not_started") == 0 || strcmp(result.reason, "starting") == 0);)
+        time_and_attribute(sitting, &operands, &result);
+    operands_destroy(&operands);
+}
+
+static void open_contender(struct sitting *sitting) {
+    const struct contender *contender = sitting->contender;
+    bool ours = contender->kind == CONTENDER_GPUBLAS;
+    if (ours && contender->target)
+        setenv("GPUBLAS_BACKEND", contender->target, true);
+    if (contender->devices)
+        setenv("GPUBLAS_DEVICE", contender->devices, true);
+    sitting->library = dlopen(ours ? library_path() : contender->target, RTLD_NOW | RTLD_LOCAL);
+    if (!sitting->library)
+        die(EXIT_FAILURE, "%s", dlerror());
+    sitting->read_counters = dlsym(sitting->library, "gpublas_read_counters");
+    const char *backend = getenv("GPUBLAS_BACKEND");
+    if (!ours || (backend && *backend && !strcasestr(backend, "auto")))
+        return;
+    bool has_lapack = false;
+    for (int i = 0; i < sitting->count; i++)
+        has_lapack |= routine_is_lapack(sitting->workloads[i].op.routine);
+    prime(sitting, has_lapack ? "dpotrf:4096" : "dgemm:2048");
+}
+
+static void run_sitting(void *context) {
+    struct sitting *sitting = context;
+    const struct contender *contender = sitting->contender;
+    bool resident = contender->kind == CONTENDER_KERNEL || contender->kind == CONTENDER_FLOOR;
+    struct plugin_device device;
+    show_progress("%s: starting", contender->label);
+    if (resident)
+        plugin_device_open(&device, contender->target);
+    else
+        open_contender(sitting);
+    for (int i = 0; i < sitting->count; i++) {
+        show_progress("%s: %s (%d of %d)", contender->label, sitting->workloads[i].text, i + 1,
+                      sitting->count);
+        if (resident)
+            plugin_device_measure(&device, &sitting->workloads[i], sitting->seconds,
+                                  contender->kind == CONTENDER_FLOOR, &sitting->results[i]);
+        else
+            measure_workload(sitting, &sitting->workloads[i], &sitting->results[i]);
+    }
+}
+
+const struct measurement *measure(const struct contender *contender, const struct workload *workloads,
+                                  int count, double seconds) {
+    struct sitting sitting = {
+        contender, workloads, shared_memory(count * sizeof *sitting.results), count, seconds, NULL, NULL};
+    const char *ending = in_child(run_sitting, &sitting);
+    show_progress(NULL);
+    if (ending)
+        fprintf(stderr, "gpublas: %s did not finish: %s\n", contender->label, ending);
+    return sitting.results;
+}
