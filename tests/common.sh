@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# What the test scripts share. They run in the build folder, with $srcdir set by make.
+# What the test scripts share. They run in the build folder.
 set -euo pipefail
 
 build=$PWD
-srcdir=$(cd "${srcdir:-$(dirname "$0")/..}" && pwd)
+srcdir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 library=$build/.libs/libgpublas.so
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -23,9 +23,14 @@ fail() {
     exit 1
 }
 
-# The plugins that were built and have a device here.
-usable_backends() {
+# plugins_that FIELD: those for which gpublas info sets it.
+plugins_that() {
     "$build/gpublas" info --json | python3 -c '
 import json, sys
-print(*(plugin["name"] for plugin in json.load(sys.stdin)["plugins"] if plugin["available"]))'
+print(*(plugin["name"] for plugin in json.load(sys.stdin)["plugins"] if plugin[sys.argv[1]]))' "$1"
+}
+
+# The plugins that were built and have a device here.
+usable_backends() {
+    plugins_that available
 }

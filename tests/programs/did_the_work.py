@@ -1,0 +1,31 @@
+"""did_the_work.py REPORT BACKEND ROUTINE...
+
+Fails unless the backend ran each routine and left nothing to the host without a good reason.
+"""
+
+import json
+import re
+import sys
+
+LAPACK = re.compile(r".(getr[fsi]|gesv|potr[fs]|posv|geqrf|orgqr|ungqr|syevd|heevd)")
+
+
+def belongs_on_host(call):
+    lapack_only = ("unsupported", "singular") if LAPACK.fullmatch(call["routine"]) else ()
+    return call["reason"] in ("trivial", "not_finite", *lapack_only)
+
+
+def main(path, backend, *routines):
+    with open(path, encoding="utf-8") as lines:
+        calls = [call for line in lines for call in json.loads(line)["calls"]]
+    done = [call for call in calls if call["backend"] == backend]
+    if missing := set(routines) - {call["routine"] for call in done}:
+        sys.exit(f"FAIL: {backend} never ran {sorted(missing)}: {calls}")
+    if strays := [call for call in calls if call["backend"] != backend and not belongs_on_host(call)]:
+        sys.exit(f"FAIL: calls went past {backend}: {strays}")
+    devices = ", ".join(sorted({call["device"] for call in done}))
+    names = " ".join(sorted({call["routine"] for call in done}))
+    print(f"{backend} ran {sum(call['count'] for call in done)} calls on {devices}: {names}")
+
+
+main(*sys.argv[1:])
