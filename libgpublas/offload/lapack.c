@@ -31,6 +31,8 @@ static void add_operand(struct job *job, enum operand operand, gpublas_type type
     struct view twin = place_twin(type, &host, &job->arena_bytes);
     struct transfer transfer = transfer_of(type, &host, &twin, 1);
     *op_matrix(&job->op, operand) = twin.matrix;
+    /* An operation counts all its offsets in its own type. */
+    op_matrix(&job->op, operand)->offset = twin.matrix.offset * type_size(type) / type_size(job->op.type);
     transfer.finite_only = host.matrix.memory != job->pivots;
     if (use & READ)
         job->inputs[job->input_count++] = transfer;
