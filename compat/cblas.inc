@@ -105,7 +105,7 @@ EXPORT void CBLAS(her2k)(int layout, int uplo, int trans, word n, word k, SCALAR
 #else
 EXPORT ELEMENT CBLAS(dot)(word n, const ELEMENT *x, word incx, const ELEMENT *y, word incy) {
     static struct entry entry = ENTRY(dot, true);
-    SEND_FOR_VALUE(CBLAS(dot), &entry, volume(n, 1, 1), n, x, incx, y, incy);
+    return SEND(CBLAS(dot), &entry, volume(n, 1, 1), n, x, incx, y, incy);
 }
 #endif
 

@@ -45,24 +45,12 @@ static inline void *shortcut(struct entry *entry, const void *caller, uint64_t s
 #define ENTRY(name, is_cblas)                                                                                \
     { &unbound, &spelling, SIGNATURE_##name, TYPE, is_cblas, NULL }
 
-/* Sends the arguments on. It is a macro because they are the enclosing function's own, of any number and
- * type. */
+/* Sends the arguments straight on to the host if the call is small, and else to `dispatch`. It is a macro
+ * because they are the enclosing function's own, of any number and type. */
 #define SEND(function, entry, size, ...)                                                                     \
-    __typeof__(function) *host = shortcut(entry, CALLER, size);                                              \
-    if (host)                                                                                                \
-        return host(__VA_ARGS__);                                                                            \
-    struct verdict verdict = dispatch(entry, CALLER, __VA_ARGS__);                                           \
-    if ((host = verdict.host))                                                                               \
-        host(__VA_ARGS__);                                                                                   \
-    dispatch_return(verdict.ticket)
-
-#define SEND_FOR_VALUE(function, entry, size, ...)                                                           \
-    __typeof__(function) *host = shortcut(entry, CALLER, size);                                              \
-    if (host)                                                                                                \
-        return host(__VA_ARGS__);                                                                            \
-    struct verdict verdict = dispatch(entry, CALLER, __VA_ARGS__);                                           \
-    ELEMENT value = (host = verdict.host) ? host(__VA_ARGS__) : (ELEMENT)dispatch_result();                  \
-    dispatch_return(verdict.ticket);                                                                         \
-    return value
+    __extension__({                                                                                          \
+        __typeof__(function) *host = shortcut(entry, CALLER, size);                                          \
+        host ? host(__VA_ARGS__) : (__typeof__(host(__VA_ARGS__)))dispatch(entry, CALLER, __VA_ARGS__);      \
+    })
 
 #endif

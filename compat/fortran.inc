@@ -110,6 +110,6 @@ EXPORT void FORTRAN(her2k)(letter uplo, letter trans, integer n, integer k, cons
 /* The complex ones stay uncaught: libraries disagree on how they return their value. */
 EXPORT ELEMENT FORTRAN(dot)(integer n, const ELEMENT *x, integer incx, const ELEMENT *y, integer incy) {
     static struct entry entry = ENTRY(dot, false);
-    SEND_FOR_VALUE(FORTRAN(dot), &entry, *n, n, x, incx, y, incy);
+    return SEND(FORTRAN(dot), &entry, *n, n, x, incx, y, incy);
 }
 #endif

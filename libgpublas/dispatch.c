@@ -3,16 +3,16 @@
 
 #include "call/op.h"
 #include "execute.h"
-#include "host/lapack.h"
+#include "host/run.h"
+
+#include <stdlib.h>
 
 _Atomic uint64_t small_volume;
 
 static atomic_bool considered, counts_small_calls;
 
 /* While the host has one of this thread's BLAS calls, the calls that it makes are its own business. */
-static _Thread_local struct visit forwarded;
 static _Thread_local bool is_forwarding;
-static _Thread_local double result;
 
 void dispatch_reconsider(bool count_small_calls) {
     if (count_small_calls || options()->report_path || options()->report_to_stderr ||
@@ -36,66 +36,52 @@ static bool carry_out(struct visit *visit) {
     return execute(visit);
 }
 
-/* LAPACK's own BLAS calls are routed like any others, so it is called from here and not marked as forwarded.
- */
-static struct verdict visit_host(struct visit *visit) {
-    if (routine_is_lapack(visit->call.signature->routine)) {
-        host_lapack(visit->binding, &visit->call);
-        visit_record(visit);
-        return (struct verdict){0};
+static double forward(const struct visit *visit) {
+    const struct call *call = &visit->call;
+    /* Only LAPACK gets here without a function. The loader would have stopped such a program too. */
+    if (!visit->binding->function) {
+        log_line("%s needs a LAPACK library with %d-bit integers; link the program with one",
+                 signature_name(call->signature, call->type).text, call->wide ? 64 : 32);
+        abort();
     }
-    forwarded = *visit;
-    call_moved(&forwarded.call, &visit->call);
-    is_forwarding = true;
-    return (struct verdict){visit->binding->function, 1};
+    return host_call(visit->binding->function, call->frame, call->type);
 }
 
-/* The program's error handler may never return, so nothing is held while it runs. */
-static struct verdict refuse(const struct entry *entry, const struct visit *visit, int position) {
-    if (!visit->binding->function && routine_is_lapack(visit->call.signature->routine))
-        host_lapack(visit->binding, &visit->call);
-    else if (!visit->binding->function)
-        binding_report_bad_argument(entry, position);
-    return (struct verdict){visit->binding->function, 0};
-}
-
-static struct verdict visit_once(struct entry *entry, struct visit *visit) {
-    int position = call_check(&visit->call), cancel_state;
-    if (position)
-        return refuse(entry, visit, position);
+static double visit_valid(struct visit *visit) {
+    int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    bool done = carry_out(visit);
-    if (done)
-        visit_record(visit);
+    double result;
+    if (carry_out(visit))
+        result = call_result(&visit->call);
+    else {
+        /* LAPACK's own BLAS calls are routed like any others. */
+        is_forwarding = !routine_is_lapack(visit->call.signature->routine);
+        result = forward(visit);
+        is_forwarding = false;
+    }
+    visit_record(visit);
     pthread_setcancelstate(cancel_state, NULL);
-    if (done && visit->call.signature->routine == GPUBLAS_DOT)
-        result = __real__ element_load(entry->type, call_result(&visit->call));
-    return done ? (struct verdict){0} : visit_host(visit);
+    return result;
 }
 
-struct verdict dispatch(struct entry *entry, const void *caller, ...) {
+double dispatch(struct entry *entry, const void *caller, ...) {
     if (!considered)
         dispatch_reconsider(false);
+    const struct signature *signature = &signatures[entry->signature];
     struct visit visit;
     visit.binding = binding_for(entry, caller);
-    if (is_forwarding && visit.binding->function)
-        return (struct verdict){visit.binding->function, 0};
     va_list arguments;
     va_start(arguments, caller);
-    call_read(&visit.call, &signatures[entry->signature], entry->type, entry->cblas, visit.binding->wide,
-              arguments);
+    call_read(&visit.call, signature, entry->type, entry->cblas, visit.binding->wide, arguments);
     va_end(arguments);
-    result = 0;
-    return visit_once(entry, &visit);
-}
-
-void dispatch_return(int ticket) {
-    if (!ticket)
-        return;
-    is_forwarding = false;
-    visit_record(&forwarded);
-}
-
-double dispatch_result(void) {
-    return result;
+    if (is_forwarding && visit.binding->function)
+        return forward(&visit);
+    int position = call_check(&visit.call);
+    if (position == 0)
+        return visit_valid(&visit);
+    /* The program's error handler may never return, so nothing is held while it runs. */
+    if (visit.binding->function || routine_is_lapack(signature->routine))
+        return forward(&visit);
+    binding_report_bad_argument(entry, position);
+    return 0;
 }

@@ -11,17 +11,8 @@
  */
 extern _Atomic uint64_t small_volume;
 
-/* If `host` is set, the entry point passes its arguments on to it and then calls `dispatch_return` with the
- * ticket. Otherwise the call is done, and a dot product's value is `dispatch_result`. */
-struct verdict {
-    void *host;
-    int ticket;
-};
-
-/* The rest of the arguments are the caller's own. */
-struct verdict dispatch(struct entry *entry, const void *caller, ...);
-void dispatch_return(int ticket);
-double dispatch_result(void);
+/* The rest of the arguments are the caller's own. Returns a dot product's value. */
+double dispatch(struct entry *entry, const void *caller, ...);
 
 /* To be called when the rules change, or when small calls are to be counted from now on. */
 void dispatch_reconsider(bool count_small_calls);

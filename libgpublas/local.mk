@@ -19,8 +19,7 @@ libgpublas_libcore_la_SOURCES = \
 	libgpublas/call/view.h \
 	libgpublas/host/binding.c libgpublas/host/binding.h libgpublas/host/blas.c libgpublas/host/blas.h \
 	libgpublas/host/kernels.c libgpublas/host/kernels.h libgpublas/host/kernels.inc \
-	libgpublas/host/lapack.c libgpublas/host/lapack.h libgpublas/host/run.c libgpublas/host/run.h \
-	libgpublas/host/threads.c libgpublas/host/threads.h \
+	libgpublas/host/run.c libgpublas/host/run.h libgpublas/host/threads.c libgpublas/host/threads.h \
 	libgpublas/offload/backup.c libgpublas/offload/backup.h libgpublas/offload/dot.c \
 	libgpublas/offload/fresh.c libgpublas/offload/fresh.h libgpublas/offload/lapack.c \
 	libgpublas/offload/layout.c libgpublas/offload/layout.h libgpublas/offload/level3.c \

@@ -11,17 +11,24 @@
         (b) = swapped;                                                                                       \
     } while (0)
 
-static void *read_by_value(struct call *call, enum argument argument, va_list *arguments) {
+static int64_t *add_word(struct frame *frame, int64_t value) {
+    frame->words[frame->word_count] = value;
+    return &frame->words[frame->word_count++];
+}
+
+/* Returns the address of the argument's value. */
+static void *read_argument(struct call *call, enum argument argument, bool by_value, va_list *arguments) {
     gpublas_type type = scalar_type(call->signature->routine, call->type, argument);
-    if (argument_is_letter(argument))
-        call->held[argument].integer = va_arg(*arguments, int);
-    else if (argument_is_integer(argument))
-        call->held[argument].integer = va_arg(*arguments, int64_t);
-    else if (argument_is_scalar(argument) && !gpublas_type_is_complex(type))
-        element_store(type, &call->held[argument], va_arg(*arguments, double));
-    else
-        return va_arg(*arguments, void *);
-    return &call->held[argument];
+    struct frame *frame = &call->frame;
+    if (by_value && argument_is_letter(argument))
+        return add_word(frame, va_arg(*arguments, int));
+    if (by_value && argument_is_integer(argument))
+        return add_word(frame, va_arg(*arguments, int64_t));
+    if (!by_value || !argument_is_scalar(argument) || gpublas_type_is_complex(type))
+        return (void *)*add_word(frame, (intptr_t)va_arg(*arguments, void *));
+    double value = va_arg(*arguments, double), *real = &frame->reals[frame->real_count++];
+    memcpy(real, type == GPUBLAS_S ? (void *)&(float){(float)value} : &value, type_size(type));
+    return real;
 }
 
 void call_read(struct call *call, const struct signature *signature, gpublas_type type, bool cblas, bool wide,
@@ -35,23 +42,17 @@ void call_read(struct call *call, const struct signature *signature, gpublas_typ
     bool dot = call->signature->routine == GPUBLAS_DOT,
          grouped = call->signature == &signatures[SIGNATURE_gemm_batch];
     memset(call->at, 0, sizeof call->at);
+    call->frame = (struct frame){0};
     call->layout_first = call->cblas && !dot;
-    call->layout = call->layout_first ? va_arg(arguments, int) : CBLAS_COLUMN_MAJOR;
+    call->layout =
+        call->layout_first ? (int)*add_word(&call->frame, va_arg(arguments, int)) : CBLAS_COLUMN_MAJOR;
     for (const enum argument *argument = call->signature->arguments; *argument; argument++)
-        call->at[*argument] = call->cblas && (!grouped || *argument == ARG_GROUPS)
-                                  ? read_by_value(call, *argument, &arguments)
-                                  : va_arg(arguments, void *);
+        call->at[*argument] =
+            read_argument(call, *argument, call->cblas && (!grouped || *argument == ARG_GROUPS), &arguments);
     va_end(arguments);
-    if (dot) {
-        call->held[ARG_C].integer = 0;
-        call->at[ARG_C] = &call->held[ARG_C];
-    }
-}
-
-void call_moved(struct call *copy, const struct call *original) {
-    for (const enum argument *argument = copy->signature->arguments; *argument; argument++)
-        if (original->at[*argument] == &original->held[*argument])
-            copy->at[*argument] = &copy->held[*argument];
+    call->result = 0;
+    if (dot)
+        call->at[ARG_C] = &call->result;
 }
 
 /* By value or not, a narrow integer is the first four bytes: both supported processors are little-endian. */
@@ -70,8 +71,12 @@ void call_store_integer(const struct call *call, enum argument argument, int64_t
         ((int32_t *)call->at[argument])[index] = (int32_t)value;
 }
 
-void *call_result(const struct call *call) {
-    return call->at[ARG_C];
+double call_result(const struct call *call) {
+    union {
+        double twice;
+        float single;
+    } result = {call->result};
+    return call->type == GPUBLAS_S ? result.single : result.twice;
 }
 
 static int64_t integer_or(const struct call *call, enum argument argument, int64_t group, int64_t otherwise) {

@@ -9,7 +9,16 @@
 
 enum { CBLAS_ROW_MAJOR = 101, CBLAS_COLUMN_MAJOR = 102 };
 
-/* `at` may point into `held`, so a copy needs `call_moved`. */
+/* Arguments as the processor passes them. On x86-64 and aarch64, integers and pointers take a word each, and
+ * real scalars go in registers of their own, a float in the low half. A function ignores what it has no use
+ * for. */
+struct frame {
+    int64_t words[MOST_ARGUMENTS + 3];
+    double reals[2];
+    int word_count, real_count;
+};
+
+/* `at` may point into `frame`, so a call cannot be copied. */
 struct call {
     const struct signature *signature;
     gpublas_type type;
@@ -18,25 +27,19 @@ struct call {
     bool layout_first;
     int layout;
     void *at[ARGUMENT_KINDS]; /* the address of each argument's value; NULL if the routine has none such */
-    union {
-        int64_t integer;
-        float single;
-        double twice;
-    } held[ARGUMENT_KINDS];
+    struct frame frame;
+    double result;
 };
 
 /* Integers that come by value are read as whole registers. */
 void call_read(struct call *call, const struct signature *signature, gpublas_type type, bool cblas, bool wide,
                va_list arguments);
 
-/* Repairs a copy of `original`. */
-void call_moved(struct call *copy, const struct call *original);
-
 int64_t call_integer(const struct call *call, enum argument argument, int64_t index);
 void call_store_integer(const struct call *call, enum argument argument, int64_t index, int64_t value);
 
-/* Where a dot product's value is left. */
-void *call_result(const struct call *call);
+/* A dot product's value, once its operation has run. */
+double call_result(const struct call *call);
 
 /* The position of the first bad argument, from 1, or 0 if there is none. A workspace query counts as bad,
  * since it too is the host's to answer. */
