@@ -1,5 +1,5 @@
-/* Every thread runs the same loop: move the device along if no other thread is doing so, then copy a chunk.
- * No thread waits for a particular other, so the run works with one thread and survives a descheduled one. */
+/* The calling thread alone drives the device, since a driver's state is slow to move between cores. The
+ * workers copy chunks, and so does the caller while there are few of them. */
 #include "offload/pipeline.h"
 
 #include "backends/device.h"
@@ -17,15 +17,19 @@ static const int64_t SMALLEST_PIECE_BYTES = 524288;
 static const int64_t LARGEST_PIECE_BYTES = 4194304;
 static const int64_t BYTES_A_THREAD = 262144;
 
+/* With this many workers, the device loses more by waiting for the driver than the driver's copying adds. */
+static const int64_t ENOUGH_COPIERS = 6;
+
 struct run {
     struct lease *lease;
     const gpublas_plugin_table *plugin;
     const struct plan *plan;
     struct ring up, down;
     struct fresh_pages fresh;
-    _Alignas(64) atomic_bool driving;
+    pthread_t driver;
     _Alignas(64) atomic_bool stopped, saw_not_finite;
-    /* The rest belongs to the thread that is driving. */
+    atomic_int copiers;
+    /* The rest is the driver's. */
     _Alignas(64) int launched[GPUBLAS_QUEUES], completed[GPUBLAS_QUEUES];
     double busy_since[GPUBLAS_QUEUES];
 };
@@ -131,8 +135,9 @@ static void drive_compute(struct run *run, int queue) {
             break;
         ++*completed;
     }
-    while (*launched < plan->count && *launched - *completed < GPUBLAS_EVENTS &&
-           is_ready(run, queue, *launched)) {
+    /* One at a time: an operation can be dozens of launches, and the transfers must not run dry meanwhile. */
+    if (*launched < plan->count && *launched - *completed < GPUBLAS_EVENTS &&
+        is_ready(run, queue, *launched)) {
         gpublas_op op = plan->steps[*launched].op;
         gpublas_matrix *matrices[] = {&op.a, &op.b, &op.c, &op.work};
         for (int i = 0; i < COUNT_OF(matrices); i++)
@@ -161,7 +166,17 @@ static void drive_downloads(struct run *run) {
     }
 }
 
-static void drive(struct run *run) {
+/* Grows whenever anything moves. */
+static int64_t progress(const struct run *run) {
+    int64_t sum = run->up.sent + run->up.arrived + run->down.sent + run->down.arrived;
+    for (int queue = GPUBLAS_COMPUTE_0; queue < GPUBLAS_QUEUES; queue++)
+        sum += run->launched[queue] + run->completed[queue];
+    return sum;
+}
+
+/* Returns whether anything moved. */
+static bool drive(struct run *run) {
+    int64_t before = progress(run);
     drive_uploads(run);
     drive_compute(run, GPUBLAS_COMPUTE_0);
     drive_compute(run, GPUBLAS_COMPUTE_1);
@@ -171,6 +186,7 @@ static void drive(struct run *run) {
         done &= run->completed[queue] == run->plan->queues[queue].count;
     if (done || run->lease->failure)
         run->stopped = true;
+    return progress(run) != before;
 }
 
 static bool pack_chunk(struct run *run) {
@@ -201,13 +217,11 @@ static bool commit_chunk(struct run *run) {
 
 static void take_part(void *context) {
     struct run *run = context;
+    bool drives = pthread_equal(pthread_self(), run->driver);
+    run->copiers += !drives;
     for (double idle_since = now(); !run->stopped;) {
-        if (!run->driving && !atomic_exchange(&run->driving, true)) {
-            if (!run->stopped)
-                drive(run);
-            run->driving = false;
-        }
-        if (pack_chunk(run) || fresh_pages_touch(&run->fresh) || commit_chunk(run))
+        bool moved = drives && drive(run), copies = !drives || run->copiers < ENOUGH_COPIERS;
+        if ((copies && (pack_chunk(run) || fresh_pages_touch(&run->fresh) || commit_chunk(run))) || moved)
             idle_since = now();
         else if (!run->stopped)
             thread_idle(idle_since);
@@ -226,7 +240,8 @@ static int64_t queue_bytes(const struct queue_plan *plan) {
 }
 
 static bool execute(struct lease *lease, const struct plan *plan, const struct recovery *recovery) {
-    struct run run = {.lease = lease, .plugin = device_plugin(lease->device), .plan = plan};
+    struct run run = {
+        .lease = lease, .plugin = device_plugin(lease->device), .plan = plan, .driver = pthread_self()};
     struct ring *rings[] = {[GPUBLAS_UPLOADS] = &run.up, [GPUBLAS_DOWNLOADS] = &run.down};
     int64_t bytes =
         queue_bytes(&plan->queues[GPUBLAS_UPLOADS]) + queue_bytes(&plan->queues[GPUBLAS_DOWNLOADS]);

@@ -1,4 +1,4 @@
-/* Pinned slots through which one direction's transfers pass, a piece to a slot. One thread at a time moves
+/* Pinned slots through which one direction's transfers pass, a piece to a slot. One thread moves
  * pieces along, while any number copy their chunks. */
 #ifndef GPUBLAS_OFFLOAD_RING_H
 #define GPUBLAS_OFFLOAD_RING_H
