@@ -11,7 +11,7 @@ noinst_PROGRAMS =
 noinst_DATA =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE bootstrap docs $(notdir $(wildcard $(srcdir)/*.md))
 
 include_HEADERS = include/gpublas.h
 pkginclude_HEADERS = include/gpublas/batch.h include/gpublas/plugin.h
@@ -22,5 +22,6 @@ include plugins/local.mk
 include plugins/opencl.mk
 include tools/local.mk
 include bench/local.mk
+include examples/local.mk
 include tests/local.mk
 include packaging/local.mk

@@ -8,3 +8,27 @@ libgpublas_la_CPPFLAGS = $(CORE_CPPFLAGS) -I$(srcdir)/compat
 libgpublas_la_LIBADD = libgpublas/libcore.la
 # Never unloaded: its threads and the drivers outlive any dlclose.
 libgpublas_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,--as-needed
+EXTRA_DIST += compat/dropin.c compat/exports.txt
+
+# The drop-ins. libtool cannot make a linker script the .so name, so these are plain rules.
+if HAVE_OPENBLAS
+dropindir = $(pkglibdir)/blas
+dropin_DATA = blas/libblas.so.3 blas/libcblas.so.3 blas/libblas.so blas/libcblas.so
+CLEANFILES += $(dropin_DATA)
+
+blas/libblas.so.3 blas/libcblas.so.3: compat/dropin.c libgpublas.la
+	$(AM_V_CCLD)$(MKDIR_P) blas && $(CC) $(CPPFLAGS) $(OPENBLAS_CFLAGS) -Wall -Wextra $(CFLAGS) $(LDFLAGS) \
+		-shared -fPIC -o $@ $(srcdir)/compat/dropin.c -Wl,-soname,$(@F) -Wl,-rpath,'$$ORIGIN' \
+		-Wl,--push-state,--no-as-needed .libs/libgpublas.so $(OPENBLAS_LIBS) -Wl,--pop-state
+
+# The linker takes no symbol from a library's dependencies, so the script names them.
+blas/libblas.so blas/libcblas.so:
+	$(AM_V_GEN)$(MKDIR_P) blas && echo 'INPUT($(@F).3 libgpublas.so.0 libopenblas.so.0)' >$@
+
+# With this link, the one folder is enough on the link and load paths.
+install-data-hook:
+	cd '$(DESTDIR)$(dropindir)' && rm -f libgpublas.so.0 && $(LN_S) ../../libgpublas.so.0 .
+
+uninstall-local:
+	rm -f '$(DESTDIR)$(dropindir)/libgpublas.so.0'
+endif

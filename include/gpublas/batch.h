@@ -4,7 +4,10 @@
 #ifndef GPUBLAS_BATCH_H
 #define GPUBLAS_BATCH_H
 
+/* GSL's header is a cblas.h under another name, and the two clash. */
+#ifndef __GSL_CBLAS_H__
 #include <cblas.h>
+#endif
 
 #ifdef __cplusplus
 extern "C" {
