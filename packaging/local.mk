@@ -9,8 +9,11 @@ dist_man_MANS = man/gpublas.1 man/gpublas.7
 
 described = $(pkgconfig_DATA) $(cmake_DATA)
 CLEANFILES += $(described)
-EXTRA_DIST += debian packaging/gpublas.pc.in packaging/gpublasConfig.cmake.in \
-	packaging/gpublasConfigVersion.cmake.in
+EXTRA_DIST += \
+	$(described:=.in) debian/changelog debian/control debian/copyright debian/gpublas.docs \
+	debian/gpublas.install debian/libgpublas-blas3.alternatives debian/libgpublas-blas3.install \
+	debian/libgpublas-dev.examples debian/libgpublas-dev.install debian/libgpublas0.install \
+	debian/not-installed debian/rules debian/source/format
 
 if HAVE_OPENBLAS
 host_blas = openblas
