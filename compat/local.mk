@@ -19,7 +19,7 @@ CLEANFILES += $(dropin_DATA)
 blas/libblas.so.3 blas/libcblas.so.3: compat/dropin.c libgpublas.la
 	$(AM_V_CCLD)$(MKDIR_P) blas && $(CC) $(CPPFLAGS) $(OPENBLAS_CFLAGS) -Wall -Wextra $(CFLAGS) $(LDFLAGS) \
 		-shared -fPIC -o $@ $(srcdir)/compat/dropin.c -Wl,-soname,$(@F) -Wl,-rpath,'$$ORIGIN' \
-		-Wl,--push-state,--no-as-needed .libs/libgpublas.so $(OPENBLAS_LIBS) -Wl,--pop-state
+		-Wl,--push-state,--no-as-needed .libs/libgpublas.so $(OPENBLAS_LIBS) -lc -Wl,--pop-state
 
 # The linker takes no symbol from a library's dependencies, so the script names them.
 blas/libblas.so blas/libcblas.so:

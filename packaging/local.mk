@@ -11,9 +11,9 @@ described = $(pkgconfig_DATA) $(cmake_DATA)
 CLEANFILES += $(described)
 EXTRA_DIST += \
 	$(described:=.in) debian/changelog debian/control debian/copyright debian/gpublas.docs \
-	debian/gpublas.install debian/libgpublas-blas3.alternatives debian/libgpublas-blas3.install \
+	debian/gpublas.install debian/libgpublas-blas3.alternatives.in debian/libgpublas-blas3.install \
 	debian/libgpublas-dev.examples debian/libgpublas-dev.install debian/libgpublas0.install \
-	debian/not-installed debian/rules debian/source/format
+	debian/libgpublas0.lintian-overrides debian/clean debian/not-installed debian/rules debian/source/format
 
 if HAVE_OPENBLAS
 host_blas = openblas

@@ -21,9 +21,9 @@ failures() {
     sed -nE '/^(FAILED|ERROR) /{s/ - .*//;p}' "$1.log" | sort
 }
 
-failures forced forced "$1" preloaded "$python" -m pytest >forced
-if [ -s forced ]; then
-    failures plain "$python" -m pytest --last-failed >plain
-    diff plain forced || fail "these fail only with gpublas: $(head -n 400 forced.log)"
+failures forced forced "$1" preloaded "$python" -m pytest >forced.list
+if [ -s forced.list ]; then
+    failures plain "$python" -m pytest --last-failed >plain.list
+    diff plain.list forced.list || fail "these fail only with gpublas: $(head -n 400 forced.log)"
 fi
 did_the_work "$1" {s,d,c,z}{gemm,syrk,trsm} {s,d}dot
