@@ -10,58 +10,58 @@ EXPORT void CBLAS(gemm)(int layout, int transa, int transb, word m, word n, word
                         const ELEMENT *a, word lda, const ELEMENT *b, word ldb, SCALAR beta, ELEMENT *c,
                         word ldc) {
     static struct entry entry = ENTRY(gemm, true);
-    SEND(CBLAS(gemm), &entry, volume(m, n, k), layout, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta,
-         c, ldc);
+    NEXT(CBLAS(gemm), &entry, volume(m, n, k))
+    (layout, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 EXPORT void CBLAS(symm)(int layout, int side, int uplo, word m, word n, SCALAR alpha, const ELEMENT *a,
                         word lda, const ELEMENT *b, word ldb, SCALAR beta, ELEMENT *c, word ldc) {
     static struct entry entry = ENTRY(symm, true);
-    SEND(CBLAS(symm), &entry, volume(m, n, side == CBLAS_LEFT ? m : n), layout, side, uplo, m, n, alpha, a,
-         lda, b, ldb, beta, c, ldc);
+    NEXT(CBLAS(symm), &entry, volume(m, n, side == CBLAS_LEFT ? m : n))
+    (layout, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 EXPORT void CBLAS(syrk)(int layout, int uplo, int trans, word n, word k, SCALAR alpha, const ELEMENT *a,
                         word lda, SCALAR beta, ELEMENT *c, word ldc) {
     static struct entry entry = ENTRY(syrk, true);
-    SEND(CBLAS(syrk), &entry, volume(n, n, k), layout, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+    NEXT(CBLAS(syrk), &entry, volume(n, n, k))(layout, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
 }
 
 EXPORT void CBLAS(syr2k)(int layout, int uplo, int trans, word n, word k, SCALAR alpha, const ELEMENT *a,
                          word lda, const ELEMENT *b, word ldb, SCALAR beta, ELEMENT *c, word ldc) {
     static struct entry entry = ENTRY(syr2k, true);
-    SEND(CBLAS(syr2k), &entry, volume(n, n, k), layout, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c,
-         ldc);
+    NEXT(CBLAS(syr2k), &entry, volume(n, n, k))
+    (layout, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 EXPORT void CBLAS(trmm)(int layout, int side, int uplo, int trans, int diag, word m, word n, SCALAR alpha,
                         const ELEMENT *a, word lda, ELEMENT *b, word ldb) {
     static struct entry entry = ENTRY(trmm, true);
-    SEND(CBLAS(trmm), &entry, volume(m, n, side == CBLAS_LEFT ? m : n), layout, side, uplo, trans, diag, m, n,
-         alpha, a, lda, b, ldb);
+    NEXT(CBLAS(trmm), &entry, volume(m, n, side == CBLAS_LEFT ? m : n))
+    (layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 EXPORT void CBLAS(trsm)(int layout, int side, int uplo, int trans, int diag, word m, word n, SCALAR alpha,
                         const ELEMENT *a, word lda, ELEMENT *b, word ldb) {
     static struct entry entry = ENTRY(trsm, true);
-    SEND(CBLAS(trsm), &entry, volume(m, n, side == CBLAS_LEFT ? m : n), layout, side, uplo, trans, diag, m, n,
-         alpha, a, lda, b, ldb);
+    NEXT(CBLAS(trsm), &entry, volume(m, n, side == CBLAS_LEFT ? m : n))
+    (layout, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb);
 }
 
 EXPORT void CBLAS(gemmt)(int layout, int uplo, int transa, int transb, word n, word k, SCALAR alpha,
                          const ELEMENT *a, word lda, const ELEMENT *b, word ldb, SCALAR beta, ELEMENT *c,
                          word ldc) {
     static struct entry entry = ENTRY(gemmt, true);
-    SEND(CBLAS(gemmt), &entry, volume(n, n, k), layout, uplo, transa, transb, n, k, alpha, a, lda, b, ldb,
-         beta, c, ldc);
+    NEXT(CBLAS(gemmt), &entry, volume(n, n, k))
+    (layout, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 EXPORT void CBLAS(gemmtr)(int layout, int uplo, int transa, int transb, word n, word k, SCALAR alpha,
                           const ELEMENT *a, word lda, const ELEMENT *b, word ldb, SCALAR beta, ELEMENT *c,
                           word ldc) {
     static struct entry entry = ENTRY(gemmtr, true);
-    SEND(CBLAS(gemmtr), &entry, volume(n, n, k), layout, uplo, transa, transb, n, k, alpha, a, lda, b, ldb,
-         beta, c, ldc);
+    NEXT(CBLAS(gemmtr), &entry, volume(n, n, k))
+    (layout, uplo, transa, transb, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 EXPORT void CBLAS(gemm_batch)(int layout, const int *transa, const int *transb, integer m, integer n,
@@ -69,8 +69,8 @@ EXPORT void CBLAS(gemm_batch)(int layout, const int *transa, const int *transb, 
                               const ELEMENT **b, integer ldb, const ELEMENT *beta, ELEMENT **c, integer ldc,
                               word groups, integer sizes) {
     static struct entry entry = ENTRY(gemm_batch, true);
-    SEND(CBLAS(gemm_batch), &entry, NEVER_SMALL, layout, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta,
-         c, ldc, groups, sizes);
+    NEXT(CBLAS(gemm_batch), &entry, NEVER_SMALL)
+    (layout, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, groups, sizes);
 }
 
 EXPORT void CBLAS(gemm_batch_strided)(int layout, int transa, int transb, word m, word n, word k,
@@ -78,34 +78,34 @@ EXPORT void CBLAS(gemm_batch_strided)(int layout, int transa, int transb, word m
                                       const ELEMENT *b, word ldb, word strideb, SCALAR beta, ELEMENT *c,
                                       word ldc, word stridec, word batch) {
     static struct entry entry = ENTRY(gemm_batch_strided, true);
-    SEND(CBLAS(gemm_batch_strided), &entry, NEVER_SMALL, layout, transa, transb, m, n, k, alpha, a, lda,
-         stridea, b, ldb, strideb, beta, c, ldc, stridec, batch);
+    NEXT(CBLAS(gemm_batch_strided), &entry, NEVER_SMALL)
+    (layout, transa, transb, m, n, k, alpha, a, lda, stridea, b, ldb, strideb, beta, c, ldc, stridec, batch);
 }
 
 #if IS_COMPLEX
 EXPORT void CBLAS(hemm)(int layout, int side, int uplo, word m, word n, SCALAR alpha, const ELEMENT *a,
                         word lda, const ELEMENT *b, word ldb, SCALAR beta, ELEMENT *c, word ldc) {
     static struct entry entry = ENTRY(hemm, true);
-    SEND(CBLAS(hemm), &entry, volume(m, n, side == CBLAS_LEFT ? m : n), layout, side, uplo, m, n, alpha, a,
-         lda, b, ldb, beta, c, ldc);
+    NEXT(CBLAS(hemm), &entry, volume(m, n, side == CBLAS_LEFT ? m : n))
+    (layout, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 
 EXPORT void CBLAS(herk)(int layout, int uplo, int trans, word n, word k, REAL alpha, const ELEMENT *a,
                         word lda, REAL beta, ELEMENT *c, word ldc) {
     static struct entry entry = ENTRY(herk, true);
-    SEND(CBLAS(herk), &entry, volume(n, n, k), layout, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
+    NEXT(CBLAS(herk), &entry, volume(n, n, k))(layout, uplo, trans, n, k, alpha, a, lda, beta, c, ldc);
 }
 
 EXPORT void CBLAS(her2k)(int layout, int uplo, int trans, word n, word k, SCALAR alpha, const ELEMENT *a,
                          word lda, const ELEMENT *b, word ldb, REAL beta, ELEMENT *c, word ldc) {
     static struct entry entry = ENTRY(her2k, true);
-    SEND(CBLAS(her2k), &entry, volume(n, n, k), layout, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c,
-         ldc);
+    NEXT(CBLAS(her2k), &entry, volume(n, n, k))
+    (layout, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
 }
 #else
 EXPORT ELEMENT CBLAS(dot)(word n, const ELEMENT *x, word incx, const ELEMENT *y, word incy) {
     static struct entry entry = ENTRY(dot, true);
-    return SEND(CBLAS(dot), &entry, volume(n, 1, 1), n, x, incx, y, incy);
+    return NEXT(CBLAS(dot), &entry, volume(n, 1, 1))(n, x, incx, y, incy);
 }
 #endif
 

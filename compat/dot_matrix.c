@@ -5,10 +5,10 @@
 
 float gpublas_sdot_matrix(int64_t m, int64_t n, const float *a, int64_t lda, const float *b, int64_t ldb) {
     static struct entry entry = {&unbound, &plain_spelling, SIGNATURE_dot_matrix, GPUBLAS_S, true, NULL};
-    return (float)dispatch(&entry, CALLER, m, n, a, lda, b, ldb);
+    return NEXT(gpublas_sdot_matrix, &entry, NEVER_SMALL)(m, n, a, lda, b, ldb);
 }
 
 double gpublas_ddot_matrix(int64_t m, int64_t n, const double *a, int64_t lda, const double *b, int64_t ldb) {
     static struct entry entry = {&unbound, &plain_spelling, SIGNATURE_dot_matrix, GPUBLAS_D, true, NULL};
-    return dispatch(&entry, CALLER, m, n, a, lda, b, ldb);
+    return NEXT(gpublas_ddot_matrix, &entry, NEVER_SMALL)(m, n, a, lda, b, ldb);
 }

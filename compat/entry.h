@@ -5,7 +5,6 @@
 #include "dispatch.h"
 
 #define EXPORT __attribute__((visibility("default")))
-#define CALLER __builtin_return_address(0)
 
 /* An integer passed by value. It takes a whole register or stack slot whatever its width, so one definition
  * serves callers of either width, and passes it on unharmed. */
@@ -30,27 +29,29 @@ static inline bool is_left(const char *side) {
 /* For routines whose size takes more than a glance. */
 #define NEVER_SMALL UINT64_MAX
 
-/* The host's function if the call is small, else NULL. */
-static inline void *shortcut(struct entry *entry, const void *caller, uint64_t size) {
-    const struct binding *binding = atomic_load_explicit(&entry->recent, memory_order_acquire);
-    if (__builtin_expect(size >= atomic_load_explicit(&small_volume, memory_order_relaxed) ||
-                             !extent_holds(binding->callers, caller),
-                         0))
-        return NULL;
-    if (!binding->function)
-        __builtin_unreachable();
-    return binding->function;
+/* A binding is read through the pointer that published it, which orders the reads on both supported
+ * processors. ThreadSanitizer does not know that. */
+#ifdef __SANITIZE_THREAD__
+#define BINDING_ORDER memory_order_acquire
+#else
+#define BINDING_ORDER memory_order_relaxed
+#endif
+
+/* The host's function if the call is small, and else `dispatch`; both take the arguments where they are. A
+ * branch or a barrier here would make GCC reload and store every argument on the stack, which doubles a small
+ * call's cost. */
+static inline void *next_function(struct entry *entry, const void *caller, uint64_t size) {
+    const struct binding *binding = atomic_load_explicit(&entry->recent, BINDING_ORDER);
+    bool is_small = size < atomic_load_explicit(&small_volume, memory_order_relaxed);
+    uintptr_t to_host = -(uintptr_t)(is_small & extent_holds(binding->callers, caller));
+    arrival = (struct arrival){entry, caller};
+    return (void *)(((uintptr_t)binding->function & to_host) | ((uintptr_t)dispatch & ~to_host));
 }
+
+#define NEXT(function, entry, size)                                                                          \
+    ((__typeof__(function) *)next_function(entry, __builtin_return_address(0), size))
 
 #define ENTRY(name, is_cblas)                                                                                \
     { &unbound, &spelling, SIGNATURE_##name, TYPE, is_cblas, NULL }
-
-/* Sends the arguments straight on to the host if the call is small, and else to `dispatch`. It is a macro
- * because they are the enclosing function's own, of any number and type. */
-#define SEND(function, entry, size, ...)                                                                     \
-    __extension__({                                                                                          \
-        __typeof__(function) *host = shortcut(entry, CALLER, size);                                          \
-        host ? host(__VA_ARGS__) : (__typeof__(host(__VA_ARGS__)))dispatch(entry, CALLER, __VA_ARGS__);      \
-    })
 
 #endif

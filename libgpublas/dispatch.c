@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 _Atomic uint64_t small_volume;
+_Thread_local struct arrival arrival;
 
 static atomic_bool considered, counts_small_calls;
 
@@ -44,7 +45,7 @@ static double forward(const struct visit *visit) {
                  signature_name(call->signature, call->type).text, call->wide ? 64 : 32);
         abort();
     }
-    return host_call(visit->binding->function, call->frame, call->type);
+    return host_call(visit->binding->function, call->frame);
 }
 
 static double visit_valid(struct visit *visit) {
@@ -52,7 +53,7 @@ static double visit_valid(struct visit *visit) {
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     double result;
     if (carry_out(visit))
-        result = call_result(&visit->call);
+        result = visit->call.result;
     else {
         /* LAPACK's own BLAS calls are routed like any others. */
         is_forwarding = !routine_is_lapack(visit->call.signature->routine);
@@ -64,15 +65,18 @@ static double visit_valid(struct visit *visit) {
     return result;
 }
 
-double dispatch(struct entry *entry, const void *caller, ...) {
+double dispatch(double first_real, double second_real, ...) {
+    struct entry *entry = arrival.entry;
+    const void *caller = arrival.caller;
     if (!considered)
         dispatch_reconsider(false);
     const struct signature *signature = &signatures[entry->signature];
     struct visit visit;
     visit.binding = binding_for(entry, caller);
     va_list arguments;
-    va_start(arguments, caller);
-    call_read(&visit.call, signature, entry->type, entry->cblas, visit.binding->wide, arguments);
+    va_start(arguments, second_real);
+    call_read(&visit.call, signature, entry->type, entry->cblas, visit.binding->wide,
+              (double[]){first_real, second_real}, arguments);
     va_end(arguments);
     if (is_forwarding && visit.binding->function)
         return forward(&visit);

@@ -11,8 +11,14 @@
  */
 extern _Atomic uint64_t small_volume;
 
-/* The rest of the arguments are the caller's own. Returns a dot product's value. */
-double dispatch(struct entry *entry, const void *caller, ...);
+/* Which entry point is calling `dispatch`, and for whom. */
+extern _Thread_local struct arrival {
+    struct entry *entry;
+    const void *caller;
+} arrival __attribute__((tls_model("initial-exec")));
+
+/* Is called through the entry point's own type, with its arguments where they are: see `struct frame`. */
+double dispatch(double first_real, double second_real, ...);
 
 /* To be called when the rules change, or when small calls are to be counted from now on. */
 void dispatch_reconsider(bool count_small_calls);

@@ -11,47 +11,36 @@
         (b) = swapped;                                                                                       \
     } while (0)
 
-static int64_t *add_word(struct frame *frame, int64_t value) {
-    frame->words[frame->word_count] = value;
-    return &frame->words[frame->word_count++];
-}
-
 /* Returns the address of the argument's value. */
-static void *read_argument(struct call *call, enum argument argument, bool by_value, va_list *arguments) {
-    gpublas_type type = scalar_type(call->signature->routine, call->type, argument);
+static void *read_argument(struct call *call, enum argument argument, bool by_value, va_list *words) {
     struct frame *frame = &call->frame;
-    if (by_value && argument_is_letter(argument))
-        return add_word(frame, va_arg(*arguments, int));
-    if (by_value && argument_is_integer(argument))
-        return add_word(frame, va_arg(*arguments, int64_t));
-    if (!by_value || !argument_is_scalar(argument) || gpublas_type_is_complex(type))
-        return (void *)*add_word(frame, (intptr_t)va_arg(*arguments, void *));
-    double value = va_arg(*arguments, double), *real = &frame->reals[frame->real_count++];
-    memcpy(real, type == GPUBLAS_S ? (void *)&(float){(float)value} : &value, type_size(type));
-    return real;
+    if (by_value && argument_is_scalar(argument) &&
+        !gpublas_type_is_complex(scalar_type(call->signature->routine, call->type, argument)))
+        return &frame->reals[frame->real_count++];
+    int64_t *word = &frame->words[frame->word_count++];
+    *word = va_arg(*words, int64_t);
+    return by_value && (argument_is_letter(argument) || argument_is_integer(argument)) ? word : (void *)*word;
 }
 
 void call_read(struct call *call, const struct signature *signature, gpublas_type type, bool cblas, bool wide,
-               va_list given) {
-    call->signature = signature;
-    call->type = type;
-    call->cblas = cblas;
-    call->wide = wide;
-    va_list arguments;
-    va_copy(arguments, given);
-    bool dot = call->signature->routine == GPUBLAS_DOT,
-         grouped = call->signature == &signatures[SIGNATURE_gemm_batch];
-    memset(call->at, 0, sizeof call->at);
-    call->frame = (struct frame){0};
-    call->layout_first = call->cblas && !dot;
-    call->layout =
-        call->layout_first ? (int)*add_word(&call->frame, va_arg(arguments, int)) : CBLAS_COLUMN_MAJOR;
-    for (const enum argument *argument = call->signature->arguments; *argument; argument++)
+               const double reals[2], va_list given) {
+    *call = (struct call){signature,
+                          type,
+                          cblas,
+                          wide,
+                          .layout_first = cblas && signature->routine != GPUBLAS_DOT,
+                          .layout = CBLAS_COLUMN_MAJOR,
+                          .frame.reals = {reals[0], reals[1]}};
+    bool grouped = signature == &signatures[SIGNATURE_gemm_batch];
+    va_list words;
+    va_copy(words, given);
+    if (call->layout_first)
+        call->layout = (int)(call->frame.words[call->frame.word_count++] = va_arg(words, int64_t));
+    for (const enum argument *argument = signature->arguments; *argument; argument++)
         call->at[*argument] =
-            read_argument(call, *argument, call->cblas && (!grouped || *argument == ARG_GROUPS), &arguments);
-    va_end(arguments);
-    call->result = 0;
-    if (dot)
+            read_argument(call, *argument, cblas && (!grouped || *argument == ARG_GROUPS), &words);
+    va_end(words);
+    if (signature->routine == GPUBLAS_DOT)
         call->at[ARG_C] = &call->result;
 }
 
@@ -69,14 +58,6 @@ void call_store_integer(const struct call *call, enum argument argument, int64_t
         ((int64_t *)call->at[argument])[index] = value;
     else
         ((int32_t *)call->at[argument])[index] = (int32_t)value;
-}
-
-double call_result(const struct call *call) {
-    union {
-        double twice;
-        float single;
-    } result = {call->result};
-    return call->type == GPUBLAS_S ? result.single : result.twice;
 }
 
 static int64_t integer_or(const struct call *call, enum argument argument, int64_t group, int64_t otherwise) {

@@ -28,18 +28,15 @@ struct call {
     int layout;
     void *at[ARGUMENT_KINDS]; /* the address of each argument's value; NULL if the routine has none such */
     struct frame frame;
-    double result;
+    double result; /* a dot product's value, as its register is to hold it */
 };
 
-/* Integers that come by value are read as whole registers. */
+/* Takes the registers for real scalars, and as many words as the routine has. */
 void call_read(struct call *call, const struct signature *signature, gpublas_type type, bool cblas, bool wide,
-               va_list arguments);
+               const double reals[2], va_list words);
 
 int64_t call_integer(const struct call *call, enum argument argument, int64_t index);
 void call_store_integer(const struct call *call, enum argument argument, int64_t index, int64_t value);
-
-/* A dot product's value, once its operation has run. */
-double call_result(const struct call *call);
 
 /* The position of the first bad argument, from 1, or 0 if there is none. A workspace query counts as bad,
  * since it too is the host's to answer. */

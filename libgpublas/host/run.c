@@ -18,18 +18,14 @@ __attribute__((constructor)) static void prepare_for_fork(void) {
     pthread_atfork(NULL, NULL, release_lock);
 }
 
-double host_call(void *function, struct frame frame, gpublas_type type) {
+double host_call(void *function, struct frame frame) {
     /* After Fortran's arguments come the hidden lengths of its letters. */
     int64_t *w = frame.words;
     for (int i = frame.word_count; i < COUNT_OF(frame.words); i++)
         w[i] = 1;
-    union {
-        double twice;
-        float single;
-    } result = {((double (*)())function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
-                                         w[11], w[12], w[13], w[14], w[15], w[16], w[17], w[18], w[19],
-                                         frame.reals[0], frame.reals[1])};
-    return type == GPUBLAS_S ? result.single : result.twice;
+    return ((double (*)())function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11],
+                                    w[12], w[13], w[14], w[15], w[16], w[17], w[18], w[19], frame.reals[0],
+                                    frame.reals[1]);
 }
 
 double host_call_fortran(void *function, const struct signature *signature, gpublas_type type,
@@ -37,7 +33,11 @@ double host_call_fortran(void *function, const struct signature *signature, gpub
     struct frame frame = {0};
     for (const enum argument *argument = signature->arguments; *argument; argument++)
         frame.words[frame.word_count++] = (intptr_t)at[*argument];
-    return host_call(function, frame, type);
+    union {
+        double twice;
+        float single;
+    } result = {host_call(function, frame)};
+    return type == GPUBLAS_S ? result.single : result.twice;
 }
 
 static bool fits_integers(const struct blas *blas, const gpublas_op *op) {

@@ -16,10 +16,10 @@ void host_run_task(struct blas *blas, const struct task *task);
 /* An operation that only scales its output. Libraries disagree on whether that reads the inputs. */
 void host_scale(const gpublas_op *op);
 
-/* Calls a function of any signature. Returns a dot product's value. */
-double host_call(void *function, struct frame frame, gpublas_type type);
+/* Calls a function of any signature. Returns the register of a real result. */
+double host_call(void *function, struct frame frame);
 
-/* The same for a Fortran routine, with its arguments' addresses given by kind. */
+/* Calls a Fortran routine with its arguments' addresses, given by kind. Returns a dot product's value. */
 double host_call_fortran(void *function, const struct signature *signature, gpublas_type type,
                          void *const at[ARGUMENT_KINDS]);
 
