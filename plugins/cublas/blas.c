@@ -145,6 +145,14 @@ static cublasStatus_t run_level3(cublasHandle_t handle, const gpublas_op *op) {
     }
 }
 
+/* cuBLAS's her2k reads the imaginary parts of the diagonal, which BLAS takes for zero. */
+static gpublas_status clear_imaginary_diagonal(CUstream stream, const gpublas_op *op) {
+    size_t size = gpublas_type_size(op->type);
+    CUdeviceptr first = (CUdeviceptr)address_of(&op->c, op->type, 0) + size / 2;
+    return from_driver(cuMemsetD2D32Async(first, (op->c.ld + 1) * size, 0, size / 8, op->n, stream),
+                       "clearing a diagonal");
+}
+
 gpublas_status blas_run(gpublas_device *device, const gpublas_op *op, int queue) {
     cublasHandle_t handle = device->handles[queue];
     /* Pedantic mode keeps full precision whatever the environment says, but costs dgemm a fifth of its speed.
@@ -154,14 +162,17 @@ gpublas_status blas_run(gpublas_device *device, const gpublas_op *op, int queue)
                                   : CUBLAS_DEFAULT_MATH);
     if (op->a.listed || op->b.listed || op->c.listed)
         return multiply_listed(device, op, queue);
-    return from_cublas(op->routine == GPUBLAS_DOT ? dot(handle, op) : run_level3(handle, op),
-                       "running cuBLAS");
+    gpublas_status status =
+        op->routine == GPUBLAS_HER2K ? clear_imaginary_diagonal(device->streams[queue], op) : GPUBLAS_OK;
+    return status ? status
+                  : from_cublas(op->routine == GPUBLAS_DOT ? dot(handle, op) : run_level3(handle, op),
+                                "running cuBLAS");
 }
 
-gpublas_status blas_transpose(gpublas_device *device, gpublas_type type, int queue, cublasOperation_t how,
-                              int64_t order, const void *from, int64_t from_ld, void *to, int64_t to_ld) {
+gpublas_status blas_transpose(gpublas_device *device, gpublas_type type, int queue, int64_t order,
+                              const void *from, int64_t from_ld, void *to, int64_t to_ld) {
     union scalar one = scalar_of(type, 1), zero = scalar_of(type, 0);
-    return from_cublas(geam[type](device->handles[queue], how, CUBLAS_OP_N, order, order, &one, from, from_ld,
-                                  &zero, to, to_ld, to, to_ld),
+    return from_cublas(geam[type](device->handles[queue], CUBLAS_OP_T, CUBLAS_OP_N, order, order, &one, from,
+                                  from_ld, &zero, to, to_ld, to, to_ld),
                        "transposing");
 }

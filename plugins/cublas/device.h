@@ -26,8 +26,8 @@ gpublas_status from_cublas(cublasStatus_t result, const char *doing);
 
 /* blas.c and solver.c: these need the device's context to be current. */
 gpublas_status blas_run(gpublas_device *device, const gpublas_op *op, int queue);
-gpublas_status blas_transpose(gpublas_device *device, gpublas_type type, int queue, cublasOperation_t how,
-                              int64_t order, const void *from, int64_t from_ld, void *to, int64_t to_ld);
+gpublas_status blas_transpose(gpublas_device *device, gpublas_type type, int queue, int64_t order,
+                              const void *from, int64_t from_ld, void *to, int64_t to_ld);
 gpublas_status solver_workspace(gpublas_device *device, const gpublas_op *op, size_t *bytes);
 gpublas_status solver_run(gpublas_device *device, const gpublas_op *op, int queue);
 

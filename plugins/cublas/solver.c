@@ -13,8 +13,6 @@
 
 enum { ALIGNMENT = 256 };
 
-static const int64_t TRANSPOSE_UPPER = 1;
-
 typedef cusolverStatus_t function();
 
 static struct {
@@ -75,13 +73,11 @@ static gpublas_status start(gpublas_device *device, const gpublas_op *op) {
     return status;
 }
 
-/* The inverse is solved for beside the factors. An upper Cholesky factor is made as a lower one, which is
- * faster. */
+/* The inverse is solved for beside the factors. */
 static size_t scratch_bytes(const gpublas_op *op) {
-    bool needed =
-        op->routine == GPUBLAS_GETRI || (TRANSPOSE_UPPER && op->routine == GPUBLAS_POTRF && op->uplo == 'U');
-    return needed ? (op->c.ld * op->n * gpublas_type_size(op->type) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT
-                  : 0;
+    return op->routine == GPUBLAS_GETRI
+               ? (op->c.ld * op->n * gpublas_type_size(op->type) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT
+               : 0;
 }
 
 static cusolverEigMode_t eigen_job(const gpublas_op *op) {
@@ -97,8 +93,7 @@ static cusolverStatus_t measure(void *handle, const gpublas_op *op, int *element
     case GPUBLAS_GEQRF:
         return routine(handle, m, n, NULL, ld, elements);
     case GPUBLAS_POTRF:
-        return routine(handle, scratch_bytes(op) ? CUBLAS_FILL_MODE_LOWER : triangle_of(op), n, NULL, ld,
-                       elements);
+        return routine(handle, triangle_of(op), n, NULL, ld, elements);
     case GPUBLAS_ORGQR:
         return routine(handle, m, n, (int)op->k, NULL, ld, NULL, elements);
     case GPUBLAS_SYEVD:
@@ -146,8 +141,7 @@ static cusolverStatus_t call(void *handle, const gpublas_op *op, int *info, void
         /* Transposed, so that the small residual is X A - I, as LAPACK's is. */
         return routine(handle, CUBLAS_OP_T, n, n, c, ld, b, scratch, ld, info);
     case GPUBLAS_POTRF:
-        return scratch_bytes(op) ? routine(handle, CUBLAS_FILL_MODE_LOWER, n, scratch, ld, work, length, info)
-                                 : routine(handle, triangle_of(op), n, c, ld, work, length, info);
+        return routine(handle, triangle_of(op), n, c, ld, work, length, info);
     case GPUBLAS_POTRS:
         return routine(handle, triangle_of(op), m, n, a, lda, c, ld, info);
     case GPUBLAS_GEQRF:
@@ -167,12 +161,10 @@ gpublas_status solver_run(gpublas_device *device, const gpublas_op *op, int queu
     if (!status)
         status = from_driver(cuMemsetD32Async((CUdeviceptr)info, 0, 1, stream), "clearing info");
     if (!status && scratch_bytes(op))
-        status = op->routine == GPUBLAS_GETRI ? fill_identity(stream, op, scratch)
-                                              : blas_transpose(device, op->type, queue, CUBLAS_OP_T, op->n, c,
-                                                               op->c.ld, scratch, op->c.ld);
+        status = fill_identity(stream, op, scratch);
     if (!status)
         status = from_solver(call(device->solver, op, info, scratch), "factorizing");
     if (!status && scratch_bytes(op))
-        status = blas_transpose(device, op->type, queue, CUBLAS_OP_T, op->n, scratch, op->c.ld, c, op->c.ld);
+        status = blas_transpose(device, op->type, queue, op->n, scratch, op->c.ld, c, op->c.ld);
     return status;
 }
