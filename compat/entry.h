@@ -43,9 +43,8 @@ static inline bool is_left(const char *side) {
 static inline void *next_function(struct entry *entry, const void *caller, uint64_t size) {
     const struct binding *binding = atomic_load_explicit(&entry->recent, BINDING_ORDER);
     bool is_small = size < atomic_load_explicit(&small_volume, memory_order_relaxed);
-    uintptr_t to_host = -(uintptr_t)(is_small & extent_holds(binding->callers, caller));
     arrival = (struct arrival){entry, caller};
-    return (void *)(((uintptr_t)binding->function & to_host) | ((uintptr_t)dispatch & ~to_host));
+    return binding->onward[is_small & extent_holds(binding->callers, caller)];
 }
 
 #define NEXT(function, entry, size)                                                                          \

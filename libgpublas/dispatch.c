@@ -9,6 +9,7 @@
 
 _Atomic uint64_t small_volume;
 _Thread_local struct arrival arrival;
+const struct binding unbound = {.onward = {dispatch}};
 
 static atomic_bool considered, counts_small_calls;
 

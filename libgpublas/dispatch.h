@@ -20,6 +20,9 @@ extern _Thread_local struct arrival {
 /* Is called through the entry point's own type, with its arguments where they are: see `struct frame`. */
 double dispatch(double first_real, double second_real, ...);
 
+/* An entry point's first binding. It matches no caller, and so leads to `dispatch`. */
+extern const struct binding unbound;
+
 /* To be called when the rules change, or when small calls are to be counted from now on. */
 void dispatch_reconsider(bool count_small_calls);
 

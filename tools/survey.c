@@ -3,6 +3,7 @@
 #include "backends/plugins.h"
 #include "backends/start.h"
 #include "base/util.h"
+#include "call/op.h"
 #include "host/blas.h"
 #include "route/cost.h"
 #include "verb.h"
@@ -13,7 +14,7 @@
 static int64_t first_size_saving(const struct backend *backend, gpublas_type type, double seconds) {
     for (int64_t n = 64; n < 1 << 17 && backend->devices[0].info.flops[type] > 0;
          n += most(16, (int64_t)1 << floor_log2(n) >> 4)) {
-        gpublas_op op = {GPUBLAS_GEMM, type, 'L', 'L', 'N', 'N', 'N', 'N', n, n, n, 1, .alpha = 1};
+        gpublas_op op = op_plain(GPUBLAS_GEMM, type, n, n, n);
         if (cost_on_host(&op) - UNMEASURED_HANDICAP * cost_on_devices(&op, backend, 1) > seconds)
             return n;
     }

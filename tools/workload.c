@@ -88,8 +88,7 @@ struct workload workload_parse(const char *text) {
             text_append(names, sizeof names, " %s", signatures[id].name);
         die(EXIT_USAGE, "%s: expected ROUTINE:SIZES, with s, d, c or z in front of one of%s", text, names);
     }
-    workload.op = (gpublas_op){
-        workload.signature->routine, type, 'L', 'L', 'N', 'N', 'N', 'V', .k = 1, .batch = 1, .alpha = 1};
+    workload.op = op_plain(workload.signature->routine, type, 1, 1, 1);
     parse_sizes(&workload, strsep(&rest, ":"));
     while (rest)
         parse_option(&workload, strsep(&rest, ",:"));

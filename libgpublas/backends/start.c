@@ -7,8 +7,8 @@
 #include "base/share.h"
 #include "base/team.h"
 #include "base/util.h"
+#include "call/op.h"
 #include "call/signature.h"
-#include "call/view.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
@@ -114,10 +114,7 @@ static void warm_up(struct device *device, const struct start_request *request) 
     const gpublas_plugin_table *plugin = device_plugin(device);
     if (device->info.flops[request->type] == 0 || device_reserve(device, MIB) != GPUBLAS_OK)
         return;
-    gpublas_matrix input = {.memory = device->arena, .ld = ORDER}, output = input;
-    output.offset = ORDER * ORDER;
-    gpublas_op op = {GPUBLAS_GEMM, request->type, 'L', 'L', 'N', 'N',   'N',   'N',    ORDER,
-                     ORDER,        ORDER,         1,   1,   0,   input, input, output, {0}};
+    gpublas_op op = op_scratch_gemm(request->type, ORDER, device->arena);
     plugin->run(device->handle, &op, GPUBLAS_COMPUTE_0, 0);
     plugin->finish(device->handle);
     size_t bytes;

@@ -4,12 +4,13 @@
 
 #include <stdint.h>
 
-void copy_to_staging(char *to, int64_t to_pitch, const char *from, int64_t from_pitch, int64_t width,
-                     int64_t columns);
+typedef void copy_function(char *to, int64_t to_pitch, const char *from, int64_t from_pitch, int64_t width,
+                           int64_t columns);
 
-/* Writes past the cache where it can. Other threads are sure to see the bytes only after `copy_fence`. */
-void copy_from_staging(char *to, int64_t to_pitch, const char *from, int64_t from_pitch, int64_t width,
-                       int64_t columns);
+copy_function copy_cached;
+
+/* Writes past the cache where it can. Others are sure to see the bytes only after `copy_fence`. */
+copy_function copy_streaming;
 void copy_fence(void);
 
 #endif

@@ -2,6 +2,17 @@
 
 #include "call/signature.h"
 
+gpublas_op op_plain(gpublas_routine routine, gpublas_type type, int64_t m, int64_t n, int64_t k) {
+    return (gpublas_op){routine, type, 'L', 'L', 'N', 'N', 'N', 'V', m, n, k, .batch = 1, .alpha = 1};
+}
+
+gpublas_op op_scratch_gemm(gpublas_type type, int64_t order, void *memory) {
+    gpublas_op op = op_plain(GPUBLAS_GEMM, type, order, order, order);
+    op.a = op.b = op.c = (gpublas_matrix){.memory = memory, .ld = order};
+    op.c.offset = order * order;
+    return op;
+}
+
 static struct view general(gpublas_matrix matrix, int64_t height, int64_t width, char letter) {
     if (letter == 'N')
         return view_dense(matrix, height, width);

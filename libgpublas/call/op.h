@@ -6,6 +6,12 @@
 
 enum operand { OPERAND_A, OPERAND_B, OPERAND_C, OPERANDS };
 
+/* With alpha = 1, beta = 0, no transposes, lower triangles on the left, and no matrices yet. */
+gpublas_op op_plain(gpublas_routine routine, gpublas_type type, int64_t m, int64_t n, int64_t k);
+
+/* A gemm of this order whose inputs are at the start of `memory`, and whose output follows them. */
+gpublas_op op_scratch_gemm(gpublas_type type, int64_t order, void *memory);
+
 /* Empty for an operand that the routine lacks, and for a factorization's vector b. */
 struct view op_view(const gpublas_op *op, enum operand operand);
 

@@ -23,8 +23,10 @@ static char *staged_at(const struct staging *staging, int64_t row, int64_t colum
 }
 
 struct staging staging_part(const struct staging *staging, struct region part) {
-    return (struct staging){staging->type, staging->view, part, staged_at(staging, part.row, part.column),
-                            staging->ld};
+    struct staging inner = *staging;
+    inner.region = part;
+    inner.buffer = staged_at(staging, part.row, part.column);
+    return inner;
 }
 
 /* Equally spaced runs on both sides. */
@@ -33,22 +35,22 @@ struct block {
     int64_t host_pitch, staged_pitch, width, columns;
 };
 
-typedef void block_action(gpublas_type type, const struct block *block, scalar beta);
+typedef void block_action(const struct staging *staging, const struct block *block, scalar beta);
 
-static void pack_block(gpublas_type type, const struct block *block, scalar beta) {
-    (void)type, (void)beta;
-    copy_to_staging(block->staged, block->staged_pitch, block->host, block->host_pitch, block->width,
-                    block->columns);
+static void pack_block(const struct staging *staging, const struct block *block, scalar beta) {
+    (void)beta;
+    (staging->streams ? copy_streaming : copy_cached)(block->staged, block->staged_pitch, block->host,
+                                                      block->host_pitch, block->width, block->columns);
 }
 
-static void commit_block(gpublas_type type, const struct block *block, scalar beta) {
+static void commit_block(const struct staging *staging, const struct block *block, scalar beta) {
     if (beta == 0 && block->staged) {
-        copy_from_staging(block->host, block->host_pitch, block->staged, block->staged_pitch, block->width,
-                          block->columns);
+        (staging->streams ? copy_streaming : copy_cached)(block->host, block->host_pitch, block->staged,
+                                                          block->staged_pitch, block->width, block->columns);
         return;
     }
     /* A real beta scales the two parts separately, so that an Inf in one makes no NaN in the other. */
-    gpublas_type as = __imag__ beta == 0 ? type_real(type) : type;
+    gpublas_type as = __imag__ beta == 0 ? type_real(staging->type) : staging->type;
     for (int64_t j = 0; j < block->columns; j++) {
         char *to = block->host + j * block->host_pitch;
         if (beta == 0)
@@ -78,7 +80,7 @@ static void for_blocks(const struct staging *staging, struct region part, block_
             block.width *= count;
             block.columns = 1;
         }
-        act(staging->type, &block, beta);
+        act(staging, &block, beta);
     }
 }
 
@@ -142,13 +144,14 @@ void pack(const struct staging *staging) {
         for_blocks(staging, staging->region, pack_block, 0);
     else
         pack_shaped(*staging);
+    copy_fence();
 }
 
 static void commit_diagonal_element(const struct staging *staging, int64_t row, int64_t column, scalar beta) {
     gpublas_type type = staging->view->shape == HERMITIAN ? type_real(staging->type) : staging->type;
     char *host = host_at(staging, 0, row, column);
-    commit_block(type, &(struct block){host, staged_at(staging, row, column), 0, 0, type_size(type), 1},
-                 beta);
+    commit_block(&(struct staging){.type = type},
+                 &(struct block){host, staged_at(staging, row, column), 0, 0, type_size(type), 1}, beta);
     if (type != staging->type)
         element_store(type, host + type_size(type), 0);
 }
@@ -166,10 +169,12 @@ void commit(const struct staging *staging, scalar beta) {
     copy_fence();
 }
 
-bool staged_is_finite(const struct staging *staging) {
-    for (int64_t j = 0; j < staging->region.columns; j++)
-        if (!all_finite[staging->type](staged_at(staging, staging->region.row, staging->region.column + j),
-                                       staging->region.rows))
+bool source_is_finite(const struct staging *staging) {
+    struct region region = staging->region;
+    for (int64_t j = region.column; j < region.column + region.columns; j++) {
+        struct region stored = view_clip(staging->view, (struct region){region.row, j, region.rows, 1});
+        if (!all_finite[staging->type](host_at(staging, 0, stored.row, j), stored.rows))
             return false;
+    }
     return true;
 }

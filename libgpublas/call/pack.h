@@ -13,6 +13,7 @@ struct staging {
     struct region region;
     char *buffer;
     int64_t ld;
+    bool streams; /* copies write past the cache */
 };
 
 /* The staging of a part of the region. */
@@ -26,6 +27,7 @@ void pack(const struct staging *staging);
  * read. A NULL buffer counts as zeros. */
 void commit(const struct staging *staging, scalar beta);
 
-bool staged_is_finite(const struct staging *staging);
+/* For one matrix, not a batch. */
+bool source_is_finite(const struct staging *staging);
 
 #endif

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const struct binding unbound;
-
 static const struct extent everywhere = {0, UINTPTR_MAX};
 
 static void *symbol_in(const char *library, void *name) {
@@ -111,6 +109,8 @@ static const struct binding *add_binding(struct entry *entry, const void *caller
         abort();
     }
     *binding = bind(entry, caller);
+    binding->onward[false] = entry->recent->onward[false];
+    binding->onward[true] = binding->function;
     binding->next = entry->bindings;
     while (!atomic_compare_exchange_weak(&entry->bindings, &binding->next, binding))
         ;

@@ -10,6 +10,7 @@ struct binding {
     void *function;        /* takes the caller's arguments as they are; NULL if nothing does */
     struct blas *blas;     /* NULL if the process has no BLAS at all */
     bool wide;             /* the caller's integers */
+    void *onward[2];       /* where the entry point jumps: with a large call, and with a small one */
     struct binding *next;
 };
 
@@ -22,9 +23,6 @@ struct entry {
     bool cblas;
     struct binding *_Atomic bindings;
 };
-
-/* Matches no caller. */
-extern const struct binding unbound;
 
 const struct binding *binding_for(struct entry *entry, const void *caller);
 

@@ -108,8 +108,8 @@ static void run_block(const struct task *task, void *blas) {
     }
     scalar block[BLOCK * BLOCK];
     struct view original = *shaped;
-    struct staging staging = {
-        task->type, &original, {0, 0, original.rows, original.columns}, (char *)block, BLOCK};
+    struct staging staging = {task->type,    &original, {0, 0, original.rows, original.columns},
+                              (char *)block, BLOCK,     false};
     *shaped = view_dense((gpublas_matrix){.memory = block, .ld = BLOCK}, original.rows, original.columns);
     if (task->out.shape)
         dense.beta = 0;
@@ -154,5 +154,6 @@ void host_run(struct blas *blas, const gpublas_op *op) {
 
 void host_scale(const gpublas_op *op) {
     struct view c = op_view(op, OPERAND_C);
-    commit(&(struct staging){op->type, &c, {0, 0, c.rows, c.columns * op->batch}, NULL, c.rows}, op->beta);
+    commit(&(struct staging){op->type, &c, {0, 0, c.rows, c.columns * op->batch}, NULL, c.rows, false},
+           op->beta);
 }

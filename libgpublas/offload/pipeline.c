@@ -15,7 +15,13 @@
 static const int64_t PIECES_WANTED = 16;
 static const int64_t SMALLEST_PIECE_BYTES = 524288;
 static const int64_t LARGEST_PIECE_BYTES = 4194304;
-static const int64_t BYTES_A_THREAD = 262144;
+static const int64_t BYTES_A_THREAD = 65536;
+
+/* A core packs fastest with streaming stores, and the device is slow to read what is still in a core's cache.
+ * But many threads on a large call are bound by memory instead, which a ring that stays in the shared cache
+ * spares. */
+static const int64_t THREADS_THAT_FILL_MEMORY = 12;
+static const int64_t FEWEST_CACHED_BYTES = 128 * MIB;
 
 /* With this many workers, the device loses more by waiting for the driver than the driver's copying adds. */
 static const int64_t ENOUGH_COPIERS = 6;
@@ -196,7 +202,7 @@ static bool pack_chunk(struct run *run) {
         return false;
     double start = trace_clock();
     pack(&chunk);
-    if (slot->transfer->finite_only && !staged_is_finite(&chunk))
+    if (slot->transfer->finite_only && !source_is_finite(&chunk))
         run->saw_not_finite = true;
     slot->unfinished--;
     trace_span("pack", THIS_THREAD, start);
@@ -252,6 +258,8 @@ static bool execute(struct lease *lease, const struct plan *plan, const struct r
         rings[queue]->piece_bytes =
             least(clamp(bytes / PIECES_WANTED, SMALLEST_PIECE_BYTES, LARGEST_PIECE_BYTES), slot_bytes(lease));
     }
+    run.down.streams = true;
+    run.up.streams = lease->threads < THREADS_THAT_FILL_MEMORY || bytes < FEWEST_CACHED_BYTES;
     fresh_pages_find(&run.fresh, run.down.plan);
     team_run(least(lease->threads, bytes / BYTES_A_THREAD), take_part, &run);
     if (!lease->failure)

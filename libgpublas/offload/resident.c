@@ -65,18 +65,21 @@ static gpublas_op as_scaling(gpublas_op op) {
     return op;
 }
 
-/* cuBLAS has no gemmt. */
-static void add_ops(struct plan *plan, gpublas_op op) {
+/* cuBLAS has no gemmt, and its trmm spreads a NaN or Inf over a block, unless the block is a single row. */
+static void add_ops(struct plan *plan, gpublas_op op, bool row_by_row) {
     if (op_only_scales(&op))
         op = as_scaling(op);
     struct task task = task_from_op(&op);
     if (op.routine == GPUBLAS_GEMMT)
         task_split_shapes(&task, 1, plan_task, plan);
+    else if (row_by_row)
+        task_split_triangle(&task, 1, plan_task, plan);
     else
         plan_op(plan, &op);
 }
 
-static void run_whole(struct lease *lease, const gpublas_op *op, const bool staged[OPERANDS]) {
+static void run_whole(struct lease *lease, const gpublas_op *op, const bool staged[OPERANDS],
+                      bool row_by_row) {
     struct plan plan = {0};
     struct transfer output;
     gpublas_op on_device = *op;
@@ -93,7 +96,7 @@ static void run_whole(struct lease *lease, const gpublas_op *op, const bool stag
     }
     if (staged[OPERAND_C])
         on_device.beta = 0;
-    add_ops(&plan, on_device);
+    add_ops(&plan, on_device, row_by_row);
     output.beta = op->beta;
     if (staged[OPERAND_C])
         plan_download_stored(&plan, output);
@@ -102,7 +105,7 @@ static void run_whole(struct lease *lease, const gpublas_op *op, const bool stag
         resident_abort(lease->cause);
 }
 
-static void run_located(struct lease *lease, const gpublas_op *op) {
+static void run_located(struct lease *lease, const gpublas_op *op, bool row_by_row) {
     bool staged[OPERANDS] = {false}, mixed = false;
     for (enum operand operand = first_used(op); operand < OPERANDS; operand++) {
         struct whereabouts found = {GPUBLAS_PAGEABLE, 0, 0};
@@ -112,41 +115,37 @@ static void run_located(struct lease *lease, const gpublas_op *op) {
     }
     for (int64_t item = 0; mixed && item < op->batch; item++) {
         gpublas_op one = op_item(op, item);
-        run_located(lease, &one);
+        run_located(lease, &one, row_by_row);
     }
     if (!mixed && op_only_scales(op) && staged[OPERAND_C])
         host_scale(op);
     else if (!mixed)
-        run_whole(lease, op, staged);
+        run_whole(lease, op, staged, row_by_row);
 }
 
 /* Padded matrices are no vectors, so each pair of columns becomes a 1 x 1 product. */
-static void run_matrix_dot(struct lease *lease, const gpublas_op *op) {
+static double matrix_dot(struct lease *lease, const gpublas_op *op) {
     double sums[COLUMNS_AT_ONCE], sum = 0;
+    gpublas_op columns = op_plain(GPUBLAS_GEMM, op->type, 1, 1, op->m);
+    columns.transa = 'T';
+    columns.c = (gpublas_matrix){sums, 0, 1, 1, false};
     for (int64_t first = 0; first < op->n; first += COLUMNS_AT_ONCE) {
-        gpublas_op columns = {GPUBLAS_GEMM,
-                              op->type,
-                              'L',
-                              'L',
-                              'T',
-                              'N',
-                              'N',
-                              'N',
-                              1,
-                              1,
-                              op->m,
-                              least(COLUMNS_AT_ONCE, op->n - first),
-                              1,
-                              0,
-                              {op->a.memory, first * op->a.ld, op->m, op->a.ld, false},
-                              {op->b.memory, first * op->b.ld, op->m, op->b.ld, false},
-                              {sums, 0, 1, 1, false},
-                              {0}};
-        run_located(lease, &columns);
+        columns.batch = least(COLUMNS_AT_ONCE, op->n - first);
+        columns.a = (gpublas_matrix){op->a.memory, first * op->a.ld, op->m, op->a.ld, false};
+        columns.b = (gpublas_matrix){op->b.memory, first * op->b.ld, op->m, op->b.ld, false};
+        run_located(lease, &columns, false);
         for (int64_t j = 0; j < columns.batch; j++)
             sum += __real__ element_load(op->type, (char *)sums + j * type_size(op->type));
     }
-    element_store(op->type, matrix_address(&op->c, op->type, 0), sum);
+    return sum;
+}
+
+/* By its sum of squares, so huge values count as infinite too. */
+static bool output_is_finite(struct lease *lease, const gpublas_op *op) {
+    int64_t parts = gpublas_type_is_complex(op->type) ? 2 : 1;
+    gpublas_op squares = op_plain(GPUBLAS_DOT, type_real(op->type), parts * op->m, op->n, 1);
+    squares.a = squares.b = (gpublas_matrix){.memory = op->c.memory, .ld = parts * op->c.ld};
+    return __builtin_isfinite(matrix_dot(lease, &squares));
 }
 
 void offload_resident(const gpublas_op *op, struct device *device) {
@@ -155,8 +154,9 @@ void offload_resident(const gpublas_op *op, struct device *device) {
     if (lease.failure || !lease_check(&lease, device_plugin(device)->await_program(device->handle)))
         resident_abort(lease.cause);
     if (op->routine == GPUBLAS_DOT && op->m > 1 && op->n > 1)
-        run_matrix_dot(&lease, op);
+        element_store(op->type, matrix_address(&op->c, op->type, 0), matrix_dot(&lease, op));
     else
-        run_located(&lease, op);
+        run_located(&lease, op,
+                    op->routine == GPUBLAS_TRMM && !op_only_scales(op) && !output_is_finite(&lease, op));
     lease_end(&lease);
 }

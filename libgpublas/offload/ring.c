@@ -1,7 +1,7 @@
 #include "offload/ring.h"
 
-/* Small enough that all threads share a piece, which keeps the ring small and the first upload early. */
-static const int64_t CHUNK_BYTES = 131072;
+/* All threads share a piece, which keeps the ring small and the first upload early. */
+static const int64_t CHUNKS_IN_PIECE = 16;
 
 /* The device's padding travels with the last rows of a column, which makes more copies contiguous. */
 static int64_t padded_rows(const struct transfer *transfer, struct region region) {
@@ -36,10 +36,13 @@ struct slot *ring_open(struct ring *ring) {
     slot->position = ring->next;
     slot->ends_step = ring->next.piece + 1 == pieces.count;
     slot->transfer = transfer;
-    slot->staging = (struct staging){transfer->type, &transfer->host, region,
+    slot->staging = (struct staging){transfer->type,
+                                     &transfer->host,
+                                     region,
                                      ring->pinned + ring->opened % SLOTS * ring->slot_bytes,
-                                     ld * region.columns * size <= ring->slot_bytes ? ld : region.rows};
-    slot->chunks = grid_of(region, CHUNK_BYTES / size);
+                                     ld * region.columns * size <= ring->slot_bytes ? ld : region.rows,
+                                     ring->streams};
+    slot->chunks = grid_of(region, ring->piece_bytes / CHUNKS_IN_PIECE / size);
     ring->next = slot->ends_step ? (struct position){ring->next.step + 1, 0}
                                  : (struct position){ring->next.step, ring->next.piece + 1};
     ring->opened++;

@@ -29,6 +29,7 @@ struct ring {
     const struct queue_plan *plan;
     char *pinned;
     int64_t slot_bytes, piece_bytes;
+    bool streams;
     struct position next; /* the first piece without a slot */
     /* Pieces so far: given a slot, handed to the device, finished by it, and out of their slot again. */
     int64_t opened, sent, arrived;

@@ -6,7 +6,6 @@ static const int64_t MOST_PANELS = 16;
 static const int64_t NARROWEST_PANEL = 256;
 static const int64_t SHORTEST_RUN_BYTES = 2048;
 static const int64_t SMALLEST_PANEL_BYTES = 1048576;
-static const int64_t NARROWEST_TRIANGULAR_PANEL = 1024;
 static const int64_t MOST_BATCH_STEPS = 64;
 
 /* A task on the host, the same task on the arena, and which inputs are there already. */
@@ -161,7 +160,8 @@ static void schedule_triangular(const struct stage *stage, int64_t largest_trian
     if (!stage->has_left)
         plan_upload_stored(stage->plan,
                            transfer_of(host->type, &host->term[0].left, &device->term[0].left, 1));
-    int64_t narrowest = least(NARROWEST_TRIANGULAR_PANEL, most(whole.rows / 4, 2 * NARROWEST_PANEL));
+    /* Each panel takes launches in proportion to the triangle's order, however narrow it is. */
+    int64_t narrowest = most(whole.rows / 4, 2 * NARROWEST_PANEL);
     int64_t panels =
         panel_count(whole.columns, narrowest, whole.rows * whole.columns * type_size(host->type));
     struct grid grid = grid_of_parts(whole, whole.rows, edge(whole.columns, panels, 1, panels));

@@ -2,6 +2,7 @@
 
 #include "base/share.h"
 #include "base/util.h"
+#include "call/op.h"
 #include "host/run.h"
 #include "route/cost.h"
 
@@ -160,21 +161,21 @@ void model_gauge_host(struct blas *blas, const struct forecast *forecast) {
     static atomic_bool gauged;
     if (forecast->guess[SIDE_HOST] < 4 * TELLING_SECONDS || atomic_exchange(&gauged, true))
         return;
-    gpublas_matrix input = {.memory = calloc(2 * ORDER * ORDER, sizeof(double)), .ld = ORDER}, output = input;
-    output.offset = ORDER * ORDER;
-    gpublas_op op = {GPUBLAS_GEMM, GPUBLAS_D, 'L', 'L', 'N', 'N',   'N',   'N',    ORDER,
-                     ORDER,        ORDER,     1,   1,   0,   input, input, output, {0}};
+    void *memory = calloc(2 * ORDER * ORDER, sizeof(double));
+    if (!memory)
+        return;
+    gpublas_op op = op_scratch_gemm(GPUBLAS_D, ORDER, memory);
     double fastest = 1;
-    for (int run = 0; run < RUNS && input.memory; run++) {
+    for (int run = 0; run < RUNS; run++) {
         double start = now();
         host_run(blas, &op);
         fastest = shorter(fastest, now() - start);
     }
-    free(input.memory);
+    free(memory);
     double slowdown = fastest / cost_on_host(&op);
     pthread_mutex_lock(&lock);
     /* Untuned libraries have no threads either. */
-    if (input.memory && slowdown > UNTUNED_SLOWDOWN && !by_routine[SIDE_HOST][GPUBLAS_GEMM])
+    if (slowdown > UNTUNED_SLOWDOWN && !by_routine[SIDE_HOST][GPUBLAS_GEMM])
         by_routine[SIDE_HOST][GPUBLAS_GEMM] = slowdown * share()->cores;
     pthread_mutex_unlock(&lock);
 }
