@@ -62,11 +62,18 @@ static void *add_slot(struct arguments *arguments) {
     return slot;
 }
 
-/* The upper half of a narrow integer is garbage, as it may be in a real program. */
+bool plain_names_are_wide;
+
+bool has_wide_integers(enum spelling spelling) {
+    return spelling == SUFFIX_64 || spelling == SCIPY_64 || (spelling == PLAIN && plain_names_are_wide);
+}
+
+int64_t as_passed(int64_t value, bool wide) {
+    return wide ? value : (int64_t)(0x5a5a5a5a00000000 | (uint32_t)value);
+}
+
 static void add_integer(struct arguments *arguments, int64_t value, bool as_address) {
-    enum spelling spelling = arguments->problem->spelling;
-    if (spelling == PLAIN || spelling == SCIPY)
-        value = (int64_t)(0x5a5a5a5a00000000 | (uint32_t)value);
+    value = as_passed(value, has_wide_integers(arguments->problem->spelling));
     if (as_address)
         memcpy(add_slot(arguments), &value, sizeof value);
     else

@@ -8,6 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { GUARD_BYTES = 1 << 16 };
+
 size_t size_of_type(char type) {
     return type == 's' ? 4 : type == 'z' ? 16 : 8;
 }
@@ -56,12 +58,15 @@ void matrix_set_writable(const struct matrix *matrix, bool writable) {
         mprotect(first_page(matrix), whole_pages(matrix->bytes), PROT_READ | (writable ? PROT_WRITE : 0)), 0);
 }
 
+void matrix_allow_overread(const struct matrix *matrix) {
+    assert_int_equal(mprotect(matrix->data + matrix->bytes, GUARD_BYTES, PROT_READ), 0);
+}
+
 static void allocate(struct matrix *matrix) {
-    size_t page = getpagesize();
-    char *mapping =
-        mmap(NULL, whole_pages(matrix->bytes) + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *mapping = mmap(NULL, whole_pages(matrix->bytes) + 2 * GUARD_BYTES, PROT_NONE,
+                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert_ptr_not_equal(mapping, MAP_FAILED);
-    matrix->data = mapping + page + whole_pages(matrix->bytes) - matrix->bytes;
+    matrix->data = mapping + GUARD_BYTES + whole_pages(matrix->bytes) - matrix->bytes;
     matrix_set_writable(matrix, true);
 }
 
@@ -86,8 +91,7 @@ struct matrix matrix_copy(const struct matrix *matrix) {
 }
 
 void matrix_destroy(struct matrix *matrix) {
-    size_t page = getpagesize();
-    munmap(first_page(matrix) - page, whole_pages(matrix->bytes) + 2 * page);
+    munmap(first_page(matrix) - GUARD_BYTES, whole_pages(matrix->bytes) + 2 * GUARD_BYTES);
 }
 
 void *matrix_at(const struct matrix *matrix, int64_t item, int64_t i, int64_t j) {

@@ -34,6 +34,8 @@ struct matrix matrix_create(char type, bool row_major, int64_t rows, int64_t col
                             int64_t count);
 struct matrix matrix_copy(const struct matrix *matrix);
 void matrix_destroy(struct matrix *matrix);
+/* Lets the guard pages be read, as OpenBLAS's complex gemv needs. Writing there still faults. */
+void matrix_allow_overread(const struct matrix *matrix);
 void matrix_set_writable(const struct matrix *matrix, bool writable);
 
 void *matrix_at(const struct matrix *matrix, int64_t item, int64_t i, int64_t j);

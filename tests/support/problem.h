@@ -65,6 +65,13 @@ void problem_destroy(struct problem *problem);
 /* Fill, call, check the result and who made it, destroy. */
 void problem_run(struct problem problem, const char *backend);
 
+/* To be set by a test that loads a BLAS with 64-bit integers under the plain names. */
+extern bool plain_names_are_wide;
+bool has_wide_integers(enum spelling spelling);
+
+/* The upper half of a narrow integer is garbage, as it may be in a real program. */
+int64_t as_passed(int64_t value, bool wide);
+
 /* The exported function for a name such as "dgemm". */
 void *find_function(const char *name, enum api api, enum spelling spelling);
 
