@@ -7,6 +7,7 @@
 #include "offload/offload.h"
 #include "route/cost.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool execute_if_resident(struct visit *visit) {
@@ -85,7 +86,7 @@ static void run_with_drivers(struct visit *visit) {
     fp_mode_leave(mode);
 }
 
-bool execute(struct visit *visit) {
+static bool run_where_routed(struct visit *visit) {
     bool on_device = visit->route.side == SIDE_DEVICE;
     if (on_device && process_enter_driver()) {
         run_with_drivers(visit);
@@ -98,4 +99,16 @@ bool execute(struct visit *visit) {
         return false;
     run_groups(visit);
     return true;
+}
+
+bool execute(struct visit *visit) {
+    if (!run_where_routed(visit))
+        return false;
+    /* NumPy warns from the exception flags, which only the calling thread can raise. A dot can be redone. */
+    bool redo = visit->call.signature->routine == GPUBLAS_DOT && visit->route.side != SIDE_HOST &&
+                visit->binding->function &&
+                !isfinite(__real__ element_load(visit->call.type, &visit->call.result));
+    if (redo)
+        fall_back(&visit->route, REASON_NOT_FINITE);
+    return !redo;
 }
