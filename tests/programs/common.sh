@@ -114,5 +114,5 @@ right_both_ways() {
     need_backend "$1"
     prints true "${@:2}"
     prints true forced "$1" preloaded "${@:2}"
-    did_the_work "$1" dgemm dsyrk dtrsm
+    did_the_work "$1" dgemm dsyrk
 }

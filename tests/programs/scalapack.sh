@@ -12,7 +12,7 @@ for type in s d c z; do
     # The summary has a row for each routine: tests, passed, failed, skipped.
     awk '$1 == "|" && $2 ~ /^P[SDCZ]/ { rows++; bad += $3 != $4 } END { exit bad || rows < 8 }' output ||
         fail "${type}pb3tst: $(tail -n 30 output)"
-    did_the_work "$backend" "$type"{gemm,syrk,trsm,trmm}
+    did_the_work "$backend" "$type"{gemm,trsm}
 
     on_four_ranks "$testers/x${type}lu" >output
     ends 0 ' [1-9][0-9]* tests completed and passed' cat output

@@ -24,6 +24,6 @@ failures() {
 failures forced forced "$1" preloaded "$python" -m pytest >forced.list
 if [ -s forced.list ]; then
     failures plain "$python" -m pytest --last-failed >plain.list
-    diff plain.list forced.list || fail "these fail only with gpublas: $(head -n 400 forced.log)"
+    diff plain.list forced.list || fail "these fail only with gpublas: $(sed -n '/^=/,$p' forced.log)"
 fi
 did_the_work "$1" {s,d,c,z}{gemm,syrk,trsm} {s,d}dot
