@@ -128,6 +128,10 @@ static struct task coupling(const struct task *task, struct span from, struct sp
     return (struct task){GPUBLAS_GEMM, task->type, 1, 1, {term}, beta, view_as_stored(out)};
 }
 
+bool task_runs_downward(const struct task *task) {
+    return task->term[0].left.lower != task->term[0].left.transposed;
+}
+
 void task_split_triangle(const struct task *task, int64_t largest, task_sink *emit, void *context) {
     int64_t order = task_depth(task);
     if (order <= largest) {
@@ -136,8 +140,7 @@ void task_split_triangle(const struct task *task, int64_t largest, task_sink *em
     }
     int64_t cut = cut_point(order, largest);
     struct span top = {0, cut}, bottom = {cut, order - cut};
-    bool lower = task->term[0].left.lower != task->term[0].left.transposed,
-         solves = task->routine == GPUBLAS_TRSM;
+    bool lower = task_runs_downward(task), solves = task->routine == GPUBLAS_TRSM;
     struct span independent = lower ? top : bottom, dependent = lower ? bottom : top;
     scalar alpha = task->term[0].alpha;
     /* A solve needs the independent rows' new values, a multiplication their old ones. */
@@ -147,6 +150,19 @@ void task_split_triangle(const struct task *task, int64_t largest, task_sink *em
     task_split_triangle(&first, largest, emit, context);
     emit(&between, context);
     task_split_triangle(&second, largest, emit, context);
+}
+
+void task_split_rows(const struct task *task, int64_t first, int64_t count, int64_t largest, task_sink *emit,
+                     void *context) {
+    struct span rows = {first, count};
+    struct span solved = task_runs_downward(task)
+                             ? (struct span){0, first}
+                             : (struct span){first + count, task_depth(task) - first - count};
+    struct task update = coupling(task, solved, rows, -1, task->term[0].alpha);
+    struct task block = diagonal_block(task, rows, solved.count ? 1 : task->term[0].alpha);
+    if (solved.count)
+        emit(&update, context);
+    task_split_triangle(&block, largest, emit, context);
 }
 
 enum axis { NO_AXIS, ROWS, COLUMNS, DEPTH };

@@ -49,6 +49,14 @@ typedef void task_sink(const struct task *task, void *context);
 /* Emits, in the order they must run, products and triangular tasks of order `largest` at most. */
 void task_split_triangle(const struct task *task, int64_t largest, task_sink *emit, void *context);
 
+/* Whether a solve goes from the first row to the last, and not the other way. */
+bool task_runs_downward(const struct task *task);
+
+/* The same for some rows of a solve, once the rows before them hold their solution; or for all rows of
+ * either. */
+void task_split_rows(const struct task *task, int64_t first, int64_t count, int64_t largest, task_sink *emit,
+                     void *context);
+
 /* Emits products in which each view is GENERAL or no more than `largest` on a side. */
 void task_split_shapes(const struct task *task, int64_t largest, task_sink *emit, void *context);
 

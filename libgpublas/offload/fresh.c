@@ -18,11 +18,13 @@ void fresh_pages_find(struct fresh_pages *pages, const struct queue_plan *downlo
     const struct transfer *output = &downloads->steps[0].transfer;
     const struct view *view = &output->host;
     /* Pages that the call would not write stay untouched. */
-    if (view->shape != GENERAL || view->matrix.listed || view->matrix.stride || view->matrix.ld != view->rows)
+    uintptr_t page = getpagesize(), size = type_size(output->type);
+    if (view->shape != GENERAL || view->matrix.listed || view->matrix.stride ||
+        (view->matrix.ld - view->rows) * size >= page)
         return;
-    uintptr_t page = getpagesize(), first = (uintptr_t)matrix_address(&view->matrix, output->type, 0);
-    uintptr_t start = round_up((int64_t)first, (int64_t)page);
-    uintptr_t end = (first + view->rows * view->columns * type_size(output->type)) / page * page;
+    uintptr_t first = (uintptr_t)matrix_address(&view->matrix, output->type, 0),
+              start = round_up((int64_t)first, (int64_t)page);
+    uintptr_t end = (first + (view->matrix.ld * (view->columns - 1) + view->rows) * size) / page * page;
     unsigned char is_resident;
     if (end < start + 2 * STRETCH ||
         mincore((void *)((start + end) / 2 / page * page), page, &is_resident) != 0 || is_resident & 1)

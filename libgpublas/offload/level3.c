@@ -26,6 +26,10 @@ struct unfinished {
     struct blas *host;
 };
 
+static void run_on_host(const struct task *task, void *host) {
+    host_run_task(host, task);
+}
+
 static void finish_on_host(struct region stored, void *context) {
     const struct unfinished *unfinished = context;
     const struct task *block = unfinished->block;
@@ -35,8 +39,16 @@ static void finish_on_host(struct region stored, void *context) {
         count = least(end - column, width - column % width);
         struct region region = {stored.row, column % width, stored.rows, count};
         struct task item = task_items(block, column / width, 1);
-        struct task part = task_part(&item, block->out.transposed ? region_transposed(region) : region);
-        host_run_task(unfinished->host, &part);
+        region = block->out.transposed ? region_transposed(region) : region;
+        if (block->routine == GPUBLAS_GEMM) {
+            struct task part = task_part(&item, region);
+            host_run_task(unfinished->host, &part);
+            continue;
+        }
+        /* Regions come in the order of the solve, so the rows before these are done. */
+        struct task panel =
+            task_part(&item, (struct region){0, region.column, task_depth(block), region.columns});
+        task_split_rows(&panel, region.row, region.rows, region.rows, run_on_host, unfinished->host);
     }
 }
 

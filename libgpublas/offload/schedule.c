@@ -6,6 +6,7 @@ static const int64_t MOST_PANELS = 16;
 static const int64_t NARROWEST_PANEL = 256;
 static const int64_t SHORTEST_RUN_BYTES = 2048;
 static const int64_t SMALLEST_PANEL_BYTES = 1048576;
+static const int64_t SOLVE_PANELS = 2;
 static const int64_t MOST_BATCH_STEPS = 64;
 
 /* A task on the host, the same task on the arena, and which inputs are there already. */
@@ -36,6 +37,11 @@ static struct transfer part_of(gpublas_type type, const struct view *host, const
     struct transfer transfer = transfer_of(type, host, twin, 1);
     transfer.region = host->transposed ? region_transposed(region) : region;
     return transfer;
+}
+
+/* For a cut across the direction in which host memory runs. */
+static int64_t narrowest_run(int64_t element_size) {
+    return most(SHORTEST_RUN_BYTES / element_size, NARROWEST_PANEL);
 }
 
 static int64_t panel_count(int64_t length, int64_t narrowest, int64_t bytes) {
@@ -71,7 +77,7 @@ struct panels {
 static struct panels choose_panels(const struct stage *stage) {
     const struct task *task = &stage->host;
     int64_t m = task->out.rows, n = task->out.columns, k = task_depth(task), size = type_size(task->type);
-    int64_t run = most(SHORTEST_RUN_BYTES / size, NARROWEST_PANEL);
+    int64_t run = narrowest_run(size);
     struct panels panels = {
         panel_count(m, run, m * (k + n) * size),
         panel_count(n, task->term[0].right.transposed ? run : NARROWEST_PANEL, n * (k + m) * size)};
@@ -152,37 +158,75 @@ static void schedule_batch(const struct stage *stage, int64_t bytes) {
     }
 }
 
-/* The triangle goes up first, then panels of whole columns, each of which comes down as soon as it is done.
- */
-static void schedule_triangular(const struct stage *stage, int64_t largest_triangle) {
-    const struct task *host = &stage->host, *device = &stage->device;
-    struct region whole = task_region(host);
+/* A tile of a triangular task's output goes up, is computed in place and comes down. */
+static void compute_tile(const struct stage *stage, struct region tile, int64_t largest_triangle) {
+    const struct task *host = &stage->host;
+    struct transfer transfer = part_of(host->type, &host->out, &stage->device.out, tile);
+    /* Devices multiply by the zeros of a triangular block, which would spread a NaN or Inf. */
+    transfer.finite_only = host->routine == GPUBLAS_TRMM;
+    transfer.whole_rows = host->out.transposed;
+    plan_upload(stage->plan, transfer, true);
+    struct task panel =
+        task_part(&stage->device, (struct region){0, tile.column, task_depth(host), tile.columns});
+    task_split_rows(&panel, tile.row, tile.rows, largest_triangle, plan_task, stage->plan);
+    plan_download(stage->plan, transfer);
+    plan_switch_lane(stage->plan);
+}
+
+/* A panel takes launches in proportion to the triangle's order however narrow it is, so there are few. */
+static int64_t triangular_panel_width(const struct task *task, int64_t panels_in_square) {
+    struct region whole = task_region(task);
+    int64_t narrowest = most(whole.rows / panels_in_square, 2 * NARROWEST_PANEL);
+    int64_t panels =
+        panel_count(whole.columns, narrowest, whole.rows * whole.columns * type_size(task->type));
+    return edge(whole.columns, panels > 1 ? round_up(panels, 2) : 1, 1, MOST_PANELS);
+}
+
+/* An output needs the old values of other rows, so only whole columns can be committed. */
+static void schedule_multiplication(const struct stage *stage, int64_t largest_triangle) {
+    const struct task *host = &stage->host;
     if (!stage->has_left)
         plan_upload_stored(stage->plan,
-                           transfer_of(host->type, &host->term[0].left, &device->term[0].left, 1));
-    /* Each panel takes launches in proportion to the triangle's order, however narrow it is. */
-    int64_t narrowest = most(whole.rows / 4, 2 * NARROWEST_PANEL);
-    int64_t panels =
-        panel_count(whole.columns, narrowest, whole.rows * whole.columns * type_size(host->type));
-    struct grid grid = grid_of_parts(whole, whole.rows, edge(whole.columns, panels, 1, panels));
+                           transfer_of(host->type, &host->term[0].left, &stage->device.term[0].left, 1));
+    struct grid panels = grid_of_parts(task_region(host), task_depth(host), triangular_panel_width(host, 4));
+    for (int64_t i = 0; i < panels.count; i++)
+        compute_tile(stage, grid_part(&panels, i), largest_triangle);
+}
+
+/* Rows need only the solution of those before them, so they are solved and committed while later ones go up.
+ * Two panels advance side by side, one in each compute queue. */
+static void schedule_solve(const struct stage *stage, int64_t largest_triangle) {
+    const struct task *host = &stage->host;
+    struct region whole = task_region(host);
+    int64_t order = whole.rows, size = type_size(host->type),
+            width = triangular_panel_width(host, SOLVE_PANELS);
+    int64_t bands =
+        panel_count(order, narrowest_run(size), order * (order / 2 + least(2 * width, whole.columns)) * size);
+    struct grid grid = grid_of_parts(whole, edge(order, bands, 1, bands), 2 * width);
+    bool downward = task_runs_downward(host);
     for (int64_t i = 0; i < grid.count; i++) {
-        struct transfer transfer = part_of(host->type, &host->out, &device->out, grid_part(&grid, i));
-        /* Devices multiply by the zeros of a triangular block, which would spread a NaN or Inf. */
-        transfer.finite_only = host->routine == GPUBLAS_TRMM;
-        transfer.whole_rows = host->out.transposed;
-        plan_upload(stage->plan, transfer, true);
-        struct task panel = task_part(device, grid_part(&grid, i));
-        task_split_triangle(&panel, largest_triangle, plan_task, stage->plan);
-        plan_download(stage->plan, transfer);
-        plan_switch_lane(stage->plan);
+        int64_t band = i % grid.down;
+        struct region pair = grid_part(&grid, downward ? i : i - band + (grid.down - 1 - band));
+        struct region coefficients = {pair.row, downward ? 0 : pair.row, pair.rows,
+                                      downward ? pair.row + pair.rows : order - pair.row};
+        if (!stage->has_left && i < grid.down)
+            plan_upload(stage->plan,
+                        part_of(host->type, &host->term[0].left, &stage->device.term[0].left, coefficients),
+                        true);
+        stage->plan->lane = 0;
+        struct grid halves = grid_of_parts(pair, pair.rows, width);
+        for (int64_t half = 0; half < halves.count; half++)
+            compute_tile(stage, grid_part(&halves, half), largest_triangle);
     }
 }
 
 void schedule_block(struct plan *plan, const struct task *block, const struct task *previous,
                     const struct layout *layout, int64_t largest_triangle) {
     struct stage stage = stage_of(plan, block, previous, layout, 0);
-    if (block->routine != GPUBLAS_GEMM)
-        schedule_triangular(&stage, largest_triangle);
+    if (block->routine == GPUBLAS_TRSM)
+        schedule_solve(&stage, largest_triangle);
+    else if (block->routine == GPUBLAS_TRMM)
+        schedule_multiplication(&stage, largest_triangle);
     else if (layout->items > 1)
         schedule_batch(&stage, layout->bytes);
     else
