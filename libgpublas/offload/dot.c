@@ -2,9 +2,9 @@
 #include "backends/device.h"
 #include "base/share.h"
 #include "call/op.h"
-#include "host/kernels.h"
+#include "host/threads.h"
 #include "offload/offload.h"
-#include "offload/pipeline.h"
+#include "offload/shrink.h"
 
 enum { MOST_PARTS = 64, SUMS_BYTES = 1024 };
 
@@ -19,8 +19,9 @@ static gpublas_matrix stage_part(struct plan *plan, gpublas_type type, struct vi
     return twin.matrix;
 }
 
-static double sum_parts(struct lease *lease, const gpublas_op *op, const struct grid *grid, int64_t first,
-                        int64_t count) {
+/* Adds to `*sum`, and returns the bytes of device memory that this needed. */
+static int64_t sum_parts(struct lease *lease, const gpublas_op *op, const struct grid *grid, int64_t first,
+                         int64_t count, double *sum) {
     struct plan plan = {0};
     int64_t used = SUMS_BYTES;
     for (int64_t i = 0; i < count; i++) {
@@ -33,28 +34,37 @@ static double sum_parts(struct lease *lease, const gpublas_op *op, const struct 
         part.c = (gpublas_matrix){.offset = i, .ld = 1};
         plan_op(&plan, &part);
     }
-    double sums[MOST_PARTS], sum = 0;
+    double sums[MOST_PARTS];
     struct view host = view_dense((gpublas_matrix){.memory = sums, .ld = 1}, 1, count),
                 twin = device_twin(op->type, &host, 0);
     plan_download(&plan, transfer_of(op->type, &host, &twin, 1));
     pipeline_run(lease, &plan, used, NULL);
-    for (int64_t i = 0; i < count; i++)
-        sum += lease->failure ? kernel_dot(op, grid_part(grid, first + i))
-                              : __real__ element_load(op->type, (char *)sums + i * type_size(op->type));
-    return sum;
+    for (int64_t i = 0; i < count && !lease->failure; i++)
+        *sum += __real__ element_load(op->type, (char *)sums + i * type_size(op->type));
+    return used;
 }
 
+/* Returns the bytes that the last run needed. */
+static int64_t run_within(struct lease *lease, const gpublas_op *op, int64_t budget) {
+    int64_t room = budget - SUMS_BYTES, part_bytes = least(room / 2 / 256 * 256, LARGEST_PART_BYTES);
+    int64_t at_once = least(room / (2 * part_bytes), MOST_PARTS), used = 0;
+    struct grid grid = grid_of((struct region){0, 0, op->m, op->n}, part_bytes / type_size(op->type));
+    double sum = 0;
+    for (int64_t first = 0; first < grid.count && !lease->failure; first += at_once)
+        used = sum_parts(lease, op, &grid, first, least(at_once, grid.count - first), &sum);
+    element_store(op->type, matrix_address(&op->c, op->type, 0), sum);
+    return used;
+}
+
+/* A dot product changes no operand, so after a failure it simply starts again. */
 enum reason offload_dot(const gpublas_op *op, struct device *device) {
     struct lease lease;
     lease_begin(&lease, device, share()->threads);
-    int64_t room = device_budget(device) - SUMS_BYTES,
-            part_bytes = least(room / 2 / 256 * 256, LARGEST_PART_BYTES);
-    int64_t at_once = least(room / (2 * part_bytes), MOST_PARTS);
-    struct grid grid = grid_of((struct region){0, 0, op->m, op->n}, part_bytes / type_size(op->type));
-    double sum = 0;
-    for (int64_t first = 0; first < grid.count; first += at_once)
-        sum += sum_parts(&lease, op, &grid, first, least(at_once, grid.count - first));
-    element_store(op->type, matrix_address(&op->c, op->type, 0), sum);
+    for (int64_t budget = device_budget(device);
+         shrink_budget(&lease, &budget, run_within(&lease, op, budget));)
+        ;
     lease_end(&lease);
+    if (lease.failure)
+        threads_dot(op);
     return lease.failure;
 }

@@ -6,9 +6,7 @@
 #include "offload/offload.h"
 #include "offload/pipeline.h"
 #include "offload/schedule.h"
-
-/* The smallest arena worth trying when memory is short. */
-static const int64_t SMALLEST_BUDGET = 256 * KIB;
+#include "offload/shrink.h"
 
 /* Matrices of this size fill the pipeline one at a time. */
 static const int64_t LARGEST_BATCHED_BYTES = 256 * MIB;
@@ -52,17 +50,6 @@ static void finish_on_host(struct region stored, void *context) {
     }
 }
 
-static bool try_smaller_budget(struct worksite *site, int64_t refused_bytes) {
-    if (site->lease.status != GPUBLAS_NO_MEMORY || refused_bytes / 2 < SMALLEST_BUDGET)
-        return false;
-    /* The device's library may need room of its own. */
-    device_release_arena(site->lease.device);
-    site->budget = refused_bytes / 2;
-    site->lease.failure = REASON_NONE;
-    site->lease.status = GPUBLAS_OK;
-    return true;
-}
-
 /* Returns whether the block's inputs are still in the arena. */
 static bool run_block(struct worksite *site, const struct task *block, const struct task *previous,
                       const struct layout *layout) {
@@ -75,7 +62,7 @@ static bool run_block(struct worksite *site, const struct task *block, const str
     struct recovery recovery = {finish_on_host, &(struct unfinished){block, site->host}};
     if (pipeline_run(&site->lease, &plan, layout->bytes, &recovery))
         return true;
-    try_smaller_budget(site, layout->bytes);
+    shrink_budget(&site->lease, &site->budget, layout->bytes);
     run_task(block, site);
     return false;
 }
