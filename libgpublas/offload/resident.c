@@ -66,14 +66,14 @@ static gpublas_op as_scaling(gpublas_op op) {
 }
 
 /* cuBLAS has no gemmt, and its trmm spreads a NaN or Inf over a block, unless the block is a single row. */
-static void add_ops(struct plan *plan, gpublas_op op, bool row_by_row) {
+static void add_ops(struct plan *plan, gpublas_op op, int64_t largest_triangle) {
     if (op_only_scales(&op))
         op = as_scaling(op);
     struct task task = task_from_op(&op);
     if (op.routine == GPUBLAS_GEMMT)
         task_split_shapes(&task, 1, plan_task, plan);
-    else if (row_by_row)
-        task_split_triangle(&task, 1, plan_task, plan);
+    else if (routine_is_triangular(op.routine))
+        task_split_triangle(&task, largest_triangle, plan_task, plan);
     else
         plan_op(plan, &op);
 }
@@ -96,7 +96,7 @@ static void run_whole(struct lease *lease, const gpublas_op *op, const bool stag
     }
     if (staged[OPERAND_C])
         on_device.beta = 0;
-    add_ops(&plan, on_device, row_by_row);
+    add_ops(&plan, on_device, row_by_row ? 1 : lease->device->info.largest_triangle);
     output.beta = op->beta;
     if (staged[OPERAND_C])
         plan_download_stored(&plan, output);
