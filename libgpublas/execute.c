@@ -20,10 +20,14 @@ bool execute_if_resident(struct visit *visit) {
         resident_abort(backend->unavailable ? backend->cause
                                             : "its device is lost, or GPUBLAS_DEVICE leaves it out");
     visit->route = (struct route){.side = SIDE_DEVICE, .reason = REASON_RESIDENT, .crew = {{device}, 1}};
+    /* Once exit has begun, the call goes ahead all the same: the host cannot reach its operands. */
+    bool holds_up_exit = process_enter_driver();
     gpublas_op op;
     for (struct cursor cursor = {0}; call_next(&visit->call, &cursor, &op);)
         if (!op_is_empty(&op))
             offload_resident(&op, device);
+    if (holds_up_exit)
+        process_leave_driver();
     return true;
 }
 

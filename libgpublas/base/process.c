@@ -17,6 +17,24 @@
 /* Bounds the wait of an exit that itself blocks a driver, as one from inside a constructor does. */
 enum { LONGEST_EXIT_WAIT_SECONDS = 20 };
 
+static pthread_mutex_t walk_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void begin_walk(void) {
+    pthread_mutex_lock(&walk_lock);
+}
+
+static void end_walk(void) {
+    pthread_mutex_unlock(&walk_lock);
+}
+
+/* fork waits for the walk. A child would otherwise find the loader's list locked for good. */
+static void walk_objects(int (*visit)(struct dl_phdr_info *object, size_t size, void *context),
+                         void *context) {
+    begin_walk();
+    dl_iterate_phdr(visit, context);
+    end_walk();
+}
+
 struct address_search {
     const void *address;
     struct extent found;
@@ -40,7 +58,7 @@ static int match_address(struct dl_phdr_info *object, size_t size, void *context
 
 struct extent process_object_at(const void *address) {
     struct address_search search = {.address = address};
-    dl_iterate_phdr(match_address, &search);
+    walk_objects(match_address, &search);
     return search.found;
 }
 
@@ -58,7 +76,7 @@ void *process_find_library(void *(*accept)(const char *name, void *context), voi
     FILE *out = open_memstream(&names, &size);
     if (!out)
         return NULL;
-    dl_iterate_phdr(write_name, out);
+    walk_objects(write_name, out);
     fclose(out);
     void *found = NULL;
     for (size_t at = 0; at < size && !found; at += strlen(names + at) + 1)
@@ -112,6 +130,10 @@ void process_leave_driver(void) {
     threads_in_drivers--;
 }
 
+bool process_is_exiting(void) {
+    return exiting;
+}
+
 static void await_drivers(void) {
     if (atomic_exchange(&exiting, true))
         return;
@@ -130,6 +152,7 @@ static void await_drivers_at_thread_exit(void *unused) {
 
 static void forget_other_threads(void) {
     threads_in_drivers = own_entries;
+    end_walk();
 }
 
 extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *object);
@@ -140,5 +163,5 @@ extern void *__dso_handle;
 __attribute__((constructor)) static void watch_main_thread(void) {
     if (gettid() == getpid())
         __cxa_thread_atexit_impl(await_drivers_at_thread_exit, NULL, &__dso_handle);
-    pthread_atfork(NULL, NULL, forget_other_threads);
+    pthread_atfork(begin_walk, end_walk, forget_other_threads);
 }

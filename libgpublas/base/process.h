@@ -31,6 +31,7 @@ bool process_keeps_cuda_unstarted(void);
 /* Drivers tear themselves down at exit, so exit waits for those who are inside one, and admits no more. */
 bool process_enter_driver(void);
 void process_leave_driver(void);
+bool process_is_exiting(void);
 
 /* Call after a driver may have registered exit handlers, so that our wait runs before them. */
 void process_guard_exit(void);

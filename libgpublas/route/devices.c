@@ -10,6 +10,8 @@
 #include <string.h>
 
 enum reason drivers_forbidden(void) {
+    if (process_is_exiting())
+        return REASON_EXITING;
     return backend_lost_to_fork() ? REASON_FORKED : process_inside_loader() ? REASON_LOADER : REASON_NONE;
 }
 
