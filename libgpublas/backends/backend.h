@@ -34,6 +34,7 @@ struct backend {
     const gpublas_plugin_table *_Atomic plugin;
     atomic_bool unavailable; /* for good */
     char cause[LONGEST_CAUSE];
+    atomic_bool cause_was_told;
     atomic_bool lapack_started;
     atomic_int device_count; /* those chosen for this process; 0 until they are listed */
     struct device devices[MOST_DEVICES];

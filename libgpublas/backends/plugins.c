@@ -120,8 +120,9 @@ void backend_give_up(struct backend *backend, const char *format, ...) {
     va_end(arguments);
 }
 
-void backend_warn_unavailable(const struct backend *backend, const char *cause) {
-    log_warning("%s cannot run, so its calls stay on the host: %s", backend->name, cause);
+void backend_warn_unavailable(struct backend *backend, const char *cause) {
+    if (!atomic_exchange(&backend->cause_was_told, true))
+        log_warning("%s cannot run, so its calls stay on the host: %s", backend->name, cause);
 }
 
 /* The loader dies of SIGBUS on a truncated file. The section table is the last thing in a whole one. */

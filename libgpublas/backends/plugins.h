@@ -18,6 +18,6 @@ const gpublas_plugin_table *backend_load(struct backend *backend);
 __attribute__((format(printf, 2, 3))) void backend_give_up(struct backend *backend, const char *format, ...);
 
 /* The one line for a backend that was asked for and cannot run. */
-void backend_warn_unavailable(const struct backend *backend, const char *cause);
+void backend_warn_unavailable(struct backend *backend, const char *cause);
 
 #endif

@@ -61,7 +61,7 @@ static struct blas *fallback_blas(void) {
     struct blas *blas = blas_of_plugin(backend);
     if (blas)
         counters_note_host(blas->name);
-    else if (backend->unavailable)
+    else if (backend->unavailable && !atomic_exchange(&backend->cause_was_told, true))
         log_warning(
             "the program has no BLAS and the openblas plugin cannot run, so the host's share is slow: %s",
             backend->cause);
