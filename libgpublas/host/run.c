@@ -56,6 +56,14 @@ static gpublas_op as_vectors(gpublas_op op) {
     return op;
 }
 
+/* BLIS multiplies the imaginary parts by beta, although they may hold anything. */
+static void make_diagonal_real(const gpublas_op *op) {
+    char *element = matrix_address(&op->c, op->type, 0);
+    for (int64_t i = 0; i < op->n; i++)
+        element_store(type_real(op->type), element + (i * (op->c.ld + 1) * 2 + 1) * type_size(op->type) / 2,
+                      0);
+}
+
 bool host_call_routine(struct blas *blas, const gpublas_op *given) {
     const struct signature *signature = signature_of(given->routine, given->type);
     void *function = blas_routine(blas, signature, given->type);
@@ -65,6 +73,8 @@ bool host_call_routine(struct blas *blas, const gpublas_op *given) {
         given->routine == GPUBLAS_GEMMT)
         return false;
     gpublas_op op = dot ? as_vectors(*given) : *given;
+    if (op.routine == GPUBLAS_HERK || op.routine == GPUBLAS_HER2K)
+        make_diagonal_real(&op);
     scalar alpha, beta;
     element_store(scalar_type(op.routine, op.type, ARG_ALPHA), &alpha, op.alpha);
     element_store(scalar_type(op.routine, op.type, ARG_BETA), &beta, op.beta);
