@@ -16,17 +16,10 @@ static void for_each_solver(uint64_t seed, void (*check)(enum solver solver, cha
             check(solver, *type);
 }
 
-static void assert_went(const struct system *system, const char *to, const char *why) {
-    gpublas_counter counter = system_counter(system);
-    if (strcmp(counter.backend, to) != 0 || strcmp(counter.reason, why) != 0)
-        fail_msg("%s went to %s (%s), not to %s (%s)", counter.routine, counter.backend, counter.reason, to,
-                 why);
-}
-
-static void run(struct system system, const char *to, const char *why) {
+static void run(struct system system) {
     system_fill(&system, backend);
     system_call(&system);
-    assert_went(&system, to, why);
+    assert_went(system_counter(&system), backend, "forced");
     system_assert_right(&system, backend);
     system_destroy(&system);
 }
@@ -36,7 +29,7 @@ static void in_every_spelling(enum solver solver, char type) {
     for (int i = 0; i < 8 * effort; i++) {
         struct system system = system_random(solver, type, 1, i < 2 ? 2 : i % 3 ? 40 : 140);
         system.spelling = i % 4;
-        run(system, backend, "forced");
+        run(system);
     }
 }
 
@@ -47,9 +40,9 @@ static void random_shapes(void **state) {
 
 static void in_several_pieces(enum solver solver, char type) {
     if (effort > 1)
-        run(system_random(solver, type, 700, 1500), backend, "forced");
+        run(system_random(solver, type, 700, 1500));
     else if (type == "sdcz"[solver % 4])
-        run(system_random(solver, type, 280, 330), backend, "forced");
+        run(system_random(solver, type, 280, 330));
 }
 
 static void large_shapes(void **state) {
@@ -60,7 +53,7 @@ static void large_shapes(void **state) {
 static void after_a_query(enum solver solver, char type) {
     struct system system = system_random(solver, type, 2, 90);
     system.asks_for_workspace = true;
-    run(system, backend, "forced");
+    run(system);
 }
 
 static void workspace_queries(void **state) {
@@ -74,7 +67,7 @@ static void solve_on_host(enum solver solver, char type) {
     struct system system = system_random(solver == POTRS ? POSV : GESV, type, 2, 140);
     system_fill(&system, backend);
     system_call(&system);
-    assert_went(&system, backend, "forced");
+    assert_went(system_counter(&system), backend, "forced");
     memcpy(system.b.data, system.old_b.data, system.b.bytes);
     system.solver = solver;
     system_call_on_host(&system, backend);
@@ -95,7 +88,7 @@ static void assert_redone_by_host(struct system *system, const char *why) {
     system_call_on_host(&host, rules);
     gpublas_reset_counters();
     system_call(system);
-    assert_went(system, "host", why);
+    assert_went(system_counter(system), "host", why);
     assert_int_equal(system->info, host.info);
     assert_memory_equal(system->a.data, host.a.data, host.a.bytes);
     assert_memory_equal(system->b.data, host.b.data, host.b.bytes);

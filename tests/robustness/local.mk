@@ -1,5 +1,12 @@
-EXTRA_DIST += tests/robustness/common.sh $(robustness_scripts)
-robustness_scripts = tests/robustness/lapack.sh
+robustness_scripts = \
+	tests/robustness/cache.sh tests/robustness/conformance.sh tests/robustness/lapack.sh \
+	tests/robustness/reports.sh tests/robustness/scenarios.sh tests/robustness/surroundings.sh \
+	tests/robustness/variables.sh
+EXTRA_DIST += $(robustness_scripts) tests/robustness/common.sh tests/robustness/loaded_late.py
+
+# .ci/sanitize runs these.
+EXTRA_DIST += \
+	tests/robustness/oclgrind.sh tests/fuzz/options.c tests/fuzz/profile.c tests/fuzz/rules.c tests/fuzz/run.sh
 
 # Without -rpath, libtool would make an archive of a library that is never installed.
 TEST_MODULE = -module -avoid-version -shared -rpath /nowhere
@@ -22,6 +29,28 @@ tests_robustness_lapack_SOURCES = tests/robustness/lapack.c
 tests_robustness_lapack_CPPFLAGS = $(TEST_INCLUDES)
 tests_robustness_lapack_LDFLAGS = $(TEST_LINK)
 tests_robustness_lapack_LDADD = tests/libsystems.la $(TEST_LIBS)
+
+check_LTLIBRARIES += tests/robustness/module.la
+tests_robustness_module_la_SOURCES = tests/robustness/module.c
+tests_robustness_module_la_LDFLAGS = $(TEST_MODULE)
+
+check_PROGRAMS += tests/robustness/scenarios/scenarios
+tests_robustness_scenarios_scenarios_SOURCES = \
+	tests/robustness/scenarios/arguments.c tests/robustness/scenarios/devices.c \
+	tests/robustness/scenarios/faults.c tests/robustness/scenarios/hosts.c \
+	tests/robustness/scenarios/life.c tests/robustness/scenarios/main.c \
+	tests/robustness/scenarios/resident.c tests/robustness/scenarios/routing.c \
+	tests/robustness/scenarios/scale.c tests/robustness/scenarios/scenario.c \
+	tests/robustness/scenarios/scenario.h tests/robustness/scenarios/threads.c
+tests_robustness_scenarios_scenarios_CPPFLAGS = $(TEST_INCLUDES)
+tests_robustness_scenarios_scenarios_LDFLAGS = $(TEST_LINK) -export-dynamic
+tests_robustness_scenarios_scenarios_LDADD = tests/libsystems.la $(TEST_LIBS)
+
+check_PROGRAMS += tests/robustness/caller
+tests_robustness_caller_SOURCES = tests/robustness/caller.c
+tests_robustness_caller_CPPFLAGS = $(TEST_INCLUDES)
+tests_robustness_caller_LDFLAGS = $(TEST_LINK)
+tests_robustness_caller_LDADD = $(TEST_LIBS)
 
 TESTS += $(robustness_scripts)
 endif

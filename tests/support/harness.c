@@ -35,6 +35,12 @@ gpublas_counter only_counter(void) {
     return counter;
 }
 
+void assert_went(gpublas_counter counter, const char *backend, const char *reason) {
+    if (strcmp(counter.backend, backend) != 0 || strcmp(counter.reason, reason) != 0)
+        fail_msg("%s went to %s (%s), not to %s (%s)", counter.routine, counter.backend, counter.reason,
+                 backend, reason);
+}
+
 void assert_done_by(const char *backend) {
     gpublas_counter counter = only_counter();
     if (strcmp(counter.backend, backend) != 0)

@@ -28,6 +28,8 @@ double random_real(void);
  */
 gpublas_counter only_counter(void);
 
+void assert_went(gpublas_counter counter, const char *backend, const char *reason);
+
 /* Fails the test unless that call was done by `backend`, and resets the counters. */
 void assert_done_by(const char *backend);
 

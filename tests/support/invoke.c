@@ -85,7 +85,7 @@ static void add_letter(struct arguments *arguments, char letter, const char *let
     if (problem->api == FORTRAN)
         *(char *)add_slot(arguments) = (char)(problem->lower_case ? tolower(letter) : letter);
     else
-        add_integer(arguments, first_enum + (int64_t)strcspn(letters, (char[]){letter, 0}),
+        add_integer(arguments, strchr(letters, letter) ? first_enum + strchr(letters, letter) - letters : 0,
                     by_address(problem));
 }
 
@@ -141,6 +141,16 @@ static void add(struct arguments *arguments, char code) {
                     : code == 'k' ? p->k
                                   : p->batch,
                     by_address(p));
+}
+
+int problem_position(const struct problem *problem, char wanted) {
+    int position = problem->api != FORTRAN;
+    for (const char *code = orders[problem->routine]; *code; code++) {
+        position += *code >= 'A' && *code <= 'C' ? 2 : 1;
+        if (*code == wanted)
+            return position;
+    }
+    return 0;
 }
 
 void problem_call(const struct problem *problem) {

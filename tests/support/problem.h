@@ -57,6 +57,10 @@ void problem_restore_output(const struct problem *problem);
 
 void problem_call(const struct problem *problem);
 
+/* An argument's position from 1, or 0 if the routine lacks it. The codes are in invoke.c; that of a matrix
+ * stands for its leading dimension. */
+int problem_position(const struct problem *problem, char wanted);
+
 /* NULL if the result is right, or else what is wrong. Large results are sampled. Usable on any thread. */
 const char *problem_fault(const struct problem *problem);
 void problem_assert_right(const struct problem *problem);

@@ -53,7 +53,7 @@ static struct shape shape_of_b(const gpublas_op *op) {
     }
 }
 
-/* Pivots and eigenvalues are narrower than the operation's elements. Offsets count in their own size. */
+/* Pivots and eigenvalues are narrower than the operation's elements. Their offsets still count those. */
 static int64_t element_bytes(const gpublas_op *op, int which) {
     int64_t size = (int64_t)gpublas_type_size(op->type);
     if (which == B && op->routine >= GPUBLAS_GETRF && op->routine <= GPUBLAS_GETRI)
@@ -66,22 +66,22 @@ static void add_matrix(gpublas_device *device, struct submission *submission, in
     const gpublas_op *op = &submission->op;
     if (shape.rows == 0 || shape.columns == 0)
         return;
-    int64_t size = element_bytes(op, which);
+    int64_t size = element_bytes(op, which), offset = matrix->offset * (int64_t)gpublas_type_size(op->type);
     REQUIRE(op->routine == GPUBLAS_DOT || matrix->ld >= shape.rows, "a leading dimension covers the rows");
     REQUIRE(matrix->ld <= INT32_MAX, "leading dimensions are below 2^31");
     struct access access = {NULL, shape.rows * size, matrix->ld * size, shape.columns, writes};
     if (matrix->listed) {
         submission->items[which] = calloc(op->batch, sizeof(char *));
         for (int64_t item = 0; item < op->batch; item++)
-            submission->items[which][item] = memory_resolve(device->index, ((void **)matrix->memory)[item],
-                                                            matrix->offset * size, &access);
+            submission->items[which][item] =
+                memory_resolve(device->index, ((void **)matrix->memory)[item], offset, &access);
         return;
     }
     if (matrix->stride == matrix->ld * shape.columns)
         access.columns *= op->batch;
     else if (op->batch > 1)
         access.width += (op->batch - 1) * matrix->stride * size;
-    access.start = memory_resolve(device->index, matrix->memory, matrix->offset * size, &access);
+    access.start = memory_resolve(device->index, matrix->memory, offset, &access);
     submission->accesses[which] = access;
 }
 

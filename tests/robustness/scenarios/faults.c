@@ -1,0 +1,187 @@
+/* Whatever fails on a device, the caller gets the right result. */
+#include "scenario.h"
+
+#include <math.h>
+#include <sys/mman.h>
+
+#define THE_FAILURE "the test asked for a failure"
+
+static const gpublas_status statuses[] = {GPUBLAS_FAILED, GPUBLAS_NO_MEMORY, GPUBLAS_LOST,
+                                          GPUBLAS_UNSUPPORTED};
+
+/* Fails the first action, then the second, and so on until the call has no more. Each trial has a fresh
+ * process, so that start-up and allocation fail too. The statuses take turns. */
+static void fail_each_action(void (*call_and_check)(void *subject), void *subject) {
+    static int turn;
+    bool *failed = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    rig();
+    int countdown = 0;
+    do {
+        assert_true(ftruncate(STDERR_FILENO, 0) == 0 && lseek(STDERR_FILENO, 0, SEEK_SET) == 0);
+        gpublas_status status = statuses[turn++ % COUNT_OF(statuses)];
+        fprintf(stderr, "failing action %d with status %d\n", ++countdown, status);
+        if (in_child()) {
+            fail_next(0, ANY_ACTION, countdown, status);
+            call_and_check(subject);
+            *failed = device(0)->failures;
+            assert_true(lines_saying("") <= *failed && lines_saying(THE_FAILURE) == lines_saying(""));
+            assert_true(*failed || calls_done_by("testdevice") == 1);
+            _exit(EXIT_SUCCESS);
+        }
+    } while (*failed);
+    assert_true(countdown > 10);
+    munmap(failed, 1);
+}
+
+struct known {
+    struct problem problem;
+    struct matrix right;
+};
+
+/* Every element is compared, which the reference is too slow for. NaN marks what must stay as it was. */
+static void compare_with_known(void *subject) {
+    const struct known *known = subject;
+    const struct matrix *c = &known->problem.c;
+    bool twice = c->type == 'd' || c->type == 'z';
+    gpublas_reset_counters();
+    problem_call(&known->problem);
+    for (size_t i = 0; i < c->bytes / (twice ? 8 : 4); i++) {
+        double got = twice ? ((double *)c->data)[i] : ((float *)c->data)[i];
+        double wanted = twice ? ((double *)known->right.data)[i] : ((float *)known->right.data)[i];
+        if (isnan(wanted) ? !isnan(got) : !(fabs(got - wanted) <= (twice ? 1e-11 : 1e-3)))
+            fail_msg("%c%s: number %zu is %g, not %g", c->type, routine_names[known->problem.routine], i, got,
+                     wanted);
+    }
+}
+
+static void fail_throughout(struct problem problem) {
+    problem.beta = -0.5;
+    problem_fill(&problem);
+    struct known known = {problem, matrix_copy(&problem.c)};
+    assert_int_equal(gpublas_set_backend("host"), 0);
+    problem_call(&problem);
+    problem_assert_right(&problem);
+    memcpy(known.right.data, problem.c.data, problem.c.bytes);
+    problem_restore_output(&problem);
+    assert_int_equal(gpublas_set_backend(NULL), 0);
+    fail_each_action(compare_with_known, &known);
+    matrix_destroy(&known.right);
+    problem_destroy(&problem);
+}
+
+/* Outputs of over a megabyte come down in several pieces, so that some faults find them half written. */
+static void fail_every_routine(enum routine first, enum routine last) {
+    for (enum routine routine = first; routine <= last; routine++)
+        for (const char *side = routine == TRMM || routine == TRSM ? "LR" : "L"; *side; side++) {
+            const char *types = routine_has_type(routine, 'd') ? "dcz" : "cz";
+            struct problem problem = problem_random(routine, random_letter(types), 1);
+            bool square_a = routine == SYMM || routine == HEMM || routine == TRMM || routine == TRSM;
+            int64_t length = problem.type == 'z' ? 280 : 400;
+            problem.side = *side;
+            problem.api = random_between(FORTRAN, CBLAS_COLUMNS);
+            problem.batch = routine >= BATCH ? 5 : 1;
+            problem.m = square_a ? 60 : length / problem.batch;
+            problem.n = square_a ? length * length / 60 : length;
+            problem.k = 9;
+            if (*side == 'R')
+                problem.m = problem.n, problem.n = 60;
+            fail_throughout(problem);
+        }
+}
+
+SCENARIO(each_action_of_level_3_fails_in_turn, .may_warn = true) {
+    fail_every_routine(GEMM, BATCH_STRIDED);
+}
+
+SCENARIO(each_action_of_tiled_calls_fails_in_turn, "GPUBLAS_DEVICE_MEMORY=1M", .may_warn = true) {
+    random_seed(2);
+    fail_every_routine(GEMM, GEMM);
+    fail_every_routine(HER2K, TRSM);
+    fail_every_routine(BATCH, BATCH);
+}
+
+/* The core splits the triangle itself, and the products in between work in place. */
+SCENARIO(each_action_of_a_split_triangle_fails_in_turn, "GPUBLAS_DEVICE_MEMORY=1M", .may_warn = true) {
+    for (enum routine routine = TRMM; routine <= TRSM; routine++) {
+        struct problem problem = problem_random(routine, 'z', 1);
+        problem.m = problem.side == 'L' ? 180 : 20;
+        problem.n = 200 - problem.m;
+        fail_throughout(problem);
+    }
+}
+
+static void check_a_dot(void *unused) {
+    (void)unused;
+    checked_dot(150000);
+}
+
+SCENARIO(each_action_of_dot_fails_in_turn, "GPUBLAS_DEVICE_MEMORY=1M", .may_warn = true) {
+    fail_each_action(check_a_dot, NULL);
+}
+
+static void check_a_system(void *system) {
+    char rules[64];
+    snprintf(rules, sizeof rules, "host,%s=testdevice", system_name(system));
+    assert_int_equal(gpublas_set_backend(rules), 0);
+    system_call(system);
+    system_assert_right(system, "host");
+}
+
+/* Over 128 columns, a triangle comes down in two panels. */
+SCENARIO(each_action_of_lapack_fails_in_turn, .may_warn = true) {
+    for (enum solver solver = 0; solver < SOLVERS; solver++) {
+        int64_t order = solver == POTRF ? 130 : 30;
+        struct system system = system_random(solver, "sdcz"[solver % 4], order, order + 5);
+        system_fill(&system, "host");
+        fail_each_action(check_a_system, &system);
+        system_destroy(&system);
+    }
+}
+
+SCENARIO(a_lost_device_is_retired, .says = "for good") {
+    fail_next(0, 1U << WAIT, 2, GPUBLAS_LOST);
+    assert_went(multiply(50), "host", "fault");
+    int64_t checks = device(0)->actions[CHECK];
+    assert_went(multiply(50), "host", "fault");
+    assert_int_equal(device(0)->actions[CHECK], checks);
+}
+
+SCENARIO(a_failure_that_repeats_gets_one_line, .says = THE_FAILURE) {
+    for (enum action action = UPLOAD; action <= DOWNLOAD; action++) {
+        fail_next(0, 1U << action, 1, GPUBLAS_FAILED);
+        assert_went(multiply(50), "host", "fault");
+        assert_went(multiply(50), "testdevice", "forced");
+    }
+}
+
+SCENARIO(tiles_shrink_when_memory_is_short) {
+    device(0)->memory_left = MIB;
+    for (enum routine routine = 0; routine < ROUTINES; routine++) {
+        struct problem problem = shaped(routine, 'z', routine >= BATCH ? 90 : 260, 260, 40);
+        assert_went(solve(&problem), "testdevice", "forced");
+        problem_destroy(&problem);
+    }
+    checked_dot(400000);
+    assert_went(only_counter(), "testdevice", "forced");
+}
+
+SCENARIO(a_later_call_tries_for_memory_again, .says = "out of memory") {
+    device(0)->memory_left = 1;
+    assert_went(multiply(300), "host", "memory");
+    checked_dot(400000);
+    assert_went(only_counter(), "host", "memory");
+    device(0)->memory_left = 0;
+    assert_went(multiply(300), "testdevice", "forced");
+}
+
+SCENARIO(a_later_call_tries_for_pinned_memory_again, .says = THE_FAILURE) {
+    fail_next(0, 1U << PIN, 1, GPUBLAS_NO_MEMORY);
+    assert_went(multiply(20), "host", "memory");
+    assert_went(multiply(20), "testdevice", "forced");
+}
+
+SCENARIO(a_backend_that_cannot_start_gets_one_line, .says = THE_FAILURE) {
+    fail_next(0, 1U << LIST, 1, GPUBLAS_FAILED);
+    for (int i = 0; i < 3; i++)
+        assert_went(multiply(20), "host", "unavailable");
+}

@@ -1,0 +1,129 @@
+/* scenarios [TEXT...]: runs the scenarios whose name or file holds one of the texts, or all of them. */
+#include "scenario.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+
+enum { LONGEST_SECONDS = 240 };
+
+static struct scenario *first, **last = &first;
+
+void scenario_add(struct scenario *scenario) {
+    *last = scenario;
+    last = &scenario->next;
+}
+
+/* To be freed. */
+static char *contents_of(int file) {
+    struct stat facts;
+    assert_int_equal(fstat(file, &facts), 0);
+    char *text = calloc(facts.st_size + 1, 1);
+    assert_true(pread(file, text, facts.st_size, 0) >= 0);
+    return text;
+}
+
+static int count_lines(int file, const char *text) {
+    char *all = contents_of(file), *rest = all;
+    int count = 0;
+    for (const char *line; (line = strsep(&rest, "\n"));)
+        count += strncmp(line, "gpublas: ", 9) == 0 && strstr(line, text);
+    free(all);
+    return count;
+}
+
+int lines_saying(const char *text) {
+    return count_lines(STDERR_FILENO, text);
+}
+
+static void write_profile(const char *lines) {
+    char path[PATH_MAX];
+    assert_non_null(getenv("scratch"));
+    snprintf(path, sizeof path, "%s/%d", getenv("scratch"), getpid());
+    setenv("XDG_CONFIG_HOME", path, true);
+    mkdir(path, S_IRWXU);
+    snprintf(path + strlen(path), sizeof path - strlen(path), "/gpublas");
+    mkdir(path, S_IRWXU);
+    snprintf(path + strlen(path), sizeof path - strlen(path), "/profile");
+    FILE *out = fopen(path, "w");
+    assert_non_null(out);
+    fprintf(out, "version = 1\n%s", lines);
+    fclose(out);
+}
+
+/* The library reads its variables at the first call, and this process has made none. */
+__attribute__((noreturn)) static void become(const struct scenario *scenario, int log) {
+    static char settings[512];
+    dup2(log, STDERR_FILENO);
+    alarm(LONGEST_SECONDS);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    snprintf(settings, sizeof settings, "GPUBLAS_BACKEND=testdevice %s",
+             scenario->settings ? scenario->settings : "");
+    for (char *rest, *item = strtok_r(settings, " ", &rest); item; item = strtok_r(NULL, " ", &rest))
+        putenv(item);
+    if (scenario->profile)
+        write_profile(scenario->profile);
+    scenario->run();
+    exit(EXIT_SUCCESS);
+}
+
+/* NULL for a pass. */
+static const char *fault_of(const struct scenario *scenario, int status, int log) {
+    if (WIFSIGNALED(status) && !(scenario->aborts && WTERMSIG(status) == SIGABRT))
+        return WTERMSIG(status) == SIGALRM ? "it hung" : strsignal(WTERMSIG(status));
+    if (WIFEXITED(status) && (WEXITSTATUS(status) != 0 || scenario->aborts))
+        return "wrong exit status";
+    if (scenario->says && count_lines(log, scenario->says) != 1)
+        return "the expected line is missing or repeated";
+    return scenario->may_warn || count_lines(log, "") == !!scenario->says ? NULL : "an unexpected line";
+}
+
+static double seconds_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static bool passes(const struct scenario *scenario) {
+    int log = memfd_create("stderr", 0), status;
+    double start = seconds_now();
+    pid_t child = fork();
+    if (child == 0)
+        become(scenario, log);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    bool skipped = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SKIPPED;
+    const char *fault = skipped ? NULL : fault_of(scenario, status, log);
+    printf("%s %s (%.1f s)\n",
+           skipped ? "SKIP"
+           : fault ? "FAIL"
+                   : "PASS",
+           scenario->name, seconds_now() - start);
+    char *text = contents_of(log);
+    if (fault || skipped)
+        printf("%s    %s\n", text, fault ? fault : "skipped");
+    fflush(stdout);
+    free(text);
+    close(log);
+    return !fault;
+}
+
+int main(int argc, char **argv) {
+    int run = 0, failed = 0;
+    /* There is no cmocka runner to jump back to, and assertions may fail on any thread. */
+    setenv("CMOCKA_TEST_ABORT", "1", true);
+    for (const struct scenario *scenario = first; scenario; scenario = scenario->next) {
+        bool wanted = argc == 1;
+        for (int i = 1; i < argc; i++)
+            wanted |= strstr(scenario->name, argv[i]) || strstr(basename(scenario->file), argv[i]);
+        run += wanted;
+        failed += wanted && !passes(scenario);
+    }
+    printf("%d of %d scenarios failed\n", failed, run);
+    return failed || !run ? EXIT_FAILURE : EXIT_SUCCESS;
+}
