@@ -36,6 +36,7 @@ $(backend_tests):
 	$(AM_V_at)$(MKDIR_P) $(@D) && touch $@
 endif
 
+include tests/cuda/local.mk
 include tests/robustness/local.mk
 include tests/programs/local.mk
 

@@ -34,7 +34,7 @@ static void survey_devices(struct survey *survey, struct backend *backend) {
         survey->devices[backend->devices[i].index] = (struct surveyed_device){backend->devices[i].info, true};
     for (gpublas_type type = 0; type < GPUBLAS_TYPES && backend->devices[0].info.is_gpu; type++) {
         survey->offload_size[type] = first_size_saving(backend, type, 0);
-        survey->start_size[type] = first_size_saving(backend, type, cost_of_start());
+        survey->start_size[type] = first_size_saving(backend, type, cost_of_start(GPUBLAS_GEMM));
     }
 }
 

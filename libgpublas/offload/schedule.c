@@ -6,7 +6,6 @@ static const int64_t MOST_PANELS = 16;
 static const int64_t NARROWEST_PANEL = 256;
 static const int64_t SHORTEST_RUN_BYTES = 2048;
 static const int64_t SMALLEST_PANEL_BYTES = 1048576;
-static const int64_t SOLVE_PANELS = 2;
 static const int64_t MOST_BATCH_STEPS = 64;
 
 /* A task on the host, the same task on the arena, and which inputs are there already. */
@@ -96,17 +95,24 @@ static void schedule_slice(const struct stage *stage, bool is_final, scalar beta
     int64_t m = host->out.rows, n = host->out.columns, k = task_depth(host), top = 0, left = 0;
     struct panels panels =
         is_final || host->out.shape != GENERAL ? choose_panels(stage) : (struct panels){1, 1};
+    /* A lower triangle grows by rows alone, and a block on its diagonal is too small for a launch of its own.
+     */
+    bool is_lower = host->out.shape != GENERAL && host->out.lower && host->out.diagonal == 0 && m == n;
     for (int64_t round = 1, rounds = most(panels.down, panels.across); round <= rounds; round++) {
         int64_t bottom = edge(m, panels.down, round, rounds), right = edge(n, panels.across, round, rounds);
         struct region rows = {top, 0, bottom - top, k}, columns = {0, left, k, right - left};
         for (int t = 0; t < host->terms && !stage->has_left; t++)
             plan_upload(stage->plan, part_of(host->type, &host->term[t].left, &device->term[t].left, rows),
                         true);
-        compute_strip(stage, (struct region){top, 0, rows.rows, left}, is_final, beta);
+        if (!is_lower)
+            compute_strip(stage, (struct region){top, 0, rows.rows, left}, is_final, beta);
         for (int t = 0; t < host->terms && !stage->has_right; t++)
             plan_upload(stage->plan,
                         part_of(host->type, &host->term[t].right, &device->term[t].right, columns), true);
-        compute_strip(stage, (struct region){0, left, bottom, columns.columns}, is_final, beta);
+        compute_strip(stage,
+                      is_lower ? (struct region){top, 0, rows.rows, right}
+                               : (struct region){0, left, bottom, columns.columns},
+                      is_final, beta);
         top = bottom;
         left = right;
     }
@@ -198,8 +204,7 @@ static void schedule_multiplication(const struct stage *stage, int64_t largest_t
 static void schedule_solve(const struct stage *stage, int64_t largest_triangle) {
     const struct task *host = &stage->host;
     struct region whole = task_region(host);
-    int64_t order = whole.rows, size = type_size(host->type),
-            width = triangular_panel_width(host, SOLVE_PANELS);
+    int64_t order = whole.rows, size = type_size(host->type), width = triangular_panel_width(host, 2);
     int64_t bands =
         panel_count(order, narrowest_run(size), order * (order / 2 + least(2 * width, whole.columns)) * size);
     struct grid grid = grid_of_parts(whole, edge(order, bands, 1, bands), 2 * width);

@@ -105,7 +105,7 @@ int cost_best_device_count(const gpublas_op *op, const struct backend *backend) 
     return best;
 }
 
-double cost_of_start(void) {
+double cost_of_start(gpublas_routine routine) {
     know_machine();
-    return machine.start_seconds;
+    return machine.start_seconds * (routine_is_lapack(routine) ? 2 : 1);
 }

@@ -21,7 +21,7 @@ double cost_on_devices(const gpublas_op *op, const struct backend *backend, int 
 /* How many of the backend's devices the operation is best split over. */
 int cost_best_device_count(const gpublas_op *op, const struct backend *backend);
 
-/* Loading and starting a driver and its libraries. */
-double cost_of_start(void);
+/* Loading and starting a driver, and the libraries that this routine needs. */
+double cost_of_start(gpublas_routine routine);
 
 #endif

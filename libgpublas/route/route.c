@@ -83,8 +83,9 @@ static double on_cpu(const struct forecast *forecast) {
 
 /* Starts the GPU if, with this much more, the time lost without it exceeds the start's own. */
 static enum reason start_if_repaid(const struct forecast *forecast, double saving) {
-    double since = backend_starting_since(), left = cost_of_start() - (since ? now() - since : 0);
-    if (!since && 1e-6 * (double)missed_microseconds + saving < cost_of_start())
+    double since = backend_starting_since(), cost = cost_of_start(forecast->routine);
+    double left = cost - (since ? now() - since : 0);
+    if (!since && 1e-6 * (double)missed_microseconds + saving < cost)
         return REASON_NOT_STARTED;
     enum reason forbidden = drivers_forbidden();
     if (forbidden)
