@@ -10,13 +10,21 @@
 
 static const struct extent everywhere = {0, UINTPTR_MAX};
 
+/* Such a library is reached only through its plugin, whose callers take turns. */
+static bool is_ours_and_needs_turns(const void *handle) {
+    struct backend *backend = backend_named("openblas");
+    const struct blas *blas = backend->plugin ? blas_of_plugin(backend) : NULL;
+    return blas && blas->handle == handle && blas->one_caller_at_a_time;
+}
+
 static void *symbol_in(const char *library, void *name) {
     void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
     if (!handle)
         return NULL;
     /* libblastrampoline may be forwarding to us. */
     void *function = foreign_symbol(handle, name);
-    if (function && extent_holds(process_object_at(function), dlsym(handle, "lbt_forward")))
+    if (function && (extent_holds(process_object_at(function), dlsym(handle, "lbt_forward")) ||
+                     is_ours_and_needs_turns(handle)))
         function = NULL;
     dlclose(handle);
     return function;
