@@ -185,8 +185,10 @@ void backend_start(struct start_request request, bool wait) {
             run_start(NULL);
             return;
         }
-        if (!thread_start(run_start, NULL))
+        if (!thread_start(run_start, NULL)) {
             starting_since = 0;
+            log_warning("no thread could be started to open a device, so calls stay on the host for now");
+        }
         while (wait && starting_since == since)
             pthread_cond_wait(&finished, &lock);
     }
