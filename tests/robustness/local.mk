@@ -6,7 +6,8 @@ EXTRA_DIST += $(robustness_scripts) tests/robustness/common.sh tests/robustness/
 
 # .ci/sanitize runs these.
 EXTRA_DIST += \
-	tests/robustness/oclgrind.sh tests/fuzz/options.c tests/fuzz/profile.c tests/fuzz/rules.c tests/fuzz/run.sh
+	tests/robustness/oclgrind.sh tests/robustness/thread_sanitizer.supp \
+	tests/fuzz/options.c tests/fuzz/profile.c tests/fuzz/rules.c tests/fuzz/run.sh
 
 # Without -rpath, libtool would make an archive of a library that is never installed.
 TEST_MODULE = -module -avoid-version -shared -rpath /nowhere
@@ -34,11 +35,20 @@ check_LTLIBRARIES += tests/robustness/module.la
 tests_robustness_module_la_SOURCES = tests/robustness/module.c
 tests_robustness_module_la_LDFLAGS = $(TEST_MODULE)
 
+check_LTLIBRARIES += tests/robustness/serial_blas.la
+tests_robustness_serial_blas_la_SOURCES = tests/robustness/serial_blas.c
+tests_robustness_serial_blas_la_LDFLAGS = $(TEST_MODULE)
+
+# In a folder of its own, where no search path finds it.
+check_LTLIBRARIES += tests/robustness/cuda_driver/libcuda.la
+tests_robustness_cuda_driver_libcuda_la_SOURCES = tests/robustness/cuda_driver/driver.c
+tests_robustness_cuda_driver_libcuda_la_LDFLAGS = -version-info 1 -rpath /nowhere
+
 check_PROGRAMS += tests/robustness/scenarios/scenarios
 tests_robustness_scenarios_scenarios_SOURCES = \
 	tests/robustness/scenarios/arguments.c tests/robustness/scenarios/devices.c \
 	tests/robustness/scenarios/faults.c tests/robustness/scenarios/hosts.c \
-	tests/robustness/scenarios/life.c tests/robustness/scenarios/main.c \
+	tests/robustness/scenarios/life.c tests/robustness/scenarios/main.c tests/robustness/scenarios/manners.c \
 	tests/robustness/scenarios/resident.c tests/robustness/scenarios/routing.c \
 	tests/robustness/scenarios/scale.c tests/robustness/scenarios/scenario.c \
 	tests/robustness/scenarios/scenario.h tests/robustness/scenarios/threads.c

@@ -4,17 +4,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { MOST_VECTORS = 16 };
+
 /* Vectors live until the check ends. */
 struct check {
     const struct system *system;
     int64_t length;
-    precise *vectors[16];
+    precise *vectors;
     int count;
 };
 
 static precise *new_vector(struct check *check) {
-    assert_true(check->count < COUNT_OF(check->vectors));
-    return check->vectors[check->count++] = calloc(check->length, sizeof(precise));
+    assert_true(check->count < MOST_VECTORS);
+    return check->vectors + check->length * check->count++;
 }
 
 static precise *random_vector(struct check *check, int64_t length) {
@@ -155,6 +157,7 @@ static void check_eigenvalues(struct check *check, const char *backend) {
 void system_assert_right(const struct system *s, const char *backend) {
     struct check check = {.system = s, .length = s->m > s->n ? s->m : s->n};
     check.length = s->right_sides > check.length ? s->right_sides : check.length;
+    precise *vectors = check.vectors = calloc(MOST_VECTORS * check.length, sizeof *vectors);
     bool fills_square = s->solver == SYEVD && s->job == 'V';
     demand(s, s->info == 0, "info is not 0");
     demand(s, matrix_same_outside(&s->a, &s->old_a, (char)(fills_square ? 0 : system_triangle(s))),
@@ -176,6 +179,5 @@ void system_assert_right(const struct system *s, const char *backend) {
         check_eigenvalues(&check, backend);
     if (fills_square)
         check_eigenvectors(&check);
-    while (check.count)
-        free(check.vectors[--check.count]);
+    free(vectors);
 }

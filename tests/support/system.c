@@ -220,22 +220,25 @@ gpublas_counter system_counter(const struct system *system) {
     return found;
 }
 
-#define MATRICES_OF(s)                                                                                       \
-    { &(s)->original, &(s)->a, &(s)->b, &(s)->vector, &(s)->old_a, &(s)->old_b, NULL }
+static void for_each_matrix(struct system *s, void (*change)(struct matrix *matrix)) {
+    struct matrix *matrices[] = {&s->original, &s->a, &s->b, &s->vector, &s->old_a, &s->old_b};
+    for (int i = 0; i < COUNT_OF(matrices); i++)
+        change(matrices[i]);
+}
+
+static void replace_with_copy(struct matrix *matrix) {
+    *matrix = matrix_copy(matrix);
+}
 
 struct system system_copy(const struct system *system) {
     struct system copy = *system;
-    struct matrix *matrices[] = MATRICES_OF(&copy);
-    for (struct matrix **matrix = matrices; *matrix; matrix++)
-        **matrix = matrix_copy(*matrix);
+    for_each_matrix(&copy, replace_with_copy);
     size_t bytes = (system->m < system->n ? system->m : system->n) * sizeof *copy.pivots;
     copy.pivots = memcpy(malloc(bytes + 1), system->pivots, bytes);
     return copy;
 }
 
 void system_destroy(struct system *system) {
-    struct matrix *matrices[] = MATRICES_OF(system);
-    for (struct matrix **matrix = matrices; *matrix; matrix++)
-        matrix_destroy(*matrix);
+    for_each_matrix(system, matrix_destroy);
     free(system->pivots);
 }

@@ -7,7 +7,8 @@
 static void *_Atomic library;
 
 bool library_open(void) {
-    return (library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL));
+    library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
+    return library != NULL;
 }
 
 library_routine *library_find(char type, const char *name) {
@@ -64,7 +65,7 @@ row_times(const double complex *row, const double complex *x, int64_t first, int
         real += creal(row[j]) * creal(x[j]) - cimag(row[j]) * cimag(x[j]);
         imaginary += creal(row[j]) * cimag(x[j]) + cimag(row[j]) * creal(x[j]);
     }
-    return CMPLX(real, imaginary);
+    return __builtin_complex(real, imaginary);
 }
 
 /* A product includes the zeros, as on real devices, and so spreads a NaN. */

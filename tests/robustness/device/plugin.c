@@ -115,7 +115,8 @@ static gpublas_status allocate(gpublas_device *device, size_t bytes, void **memo
         return leave(device, status);
     *memory = memory_create(device->index, bytes, false);
     control->live_buffers++;
-    if ((control->live_bytes += (int64_t)bytes) > control->peak_bytes)
+    control->live_bytes += (int64_t)bytes;
+    if (control->live_bytes > control->peak_bytes)
         control->peak_bytes = control->live_bytes;
     return leave(device, status);
 }

@@ -33,7 +33,7 @@ static void spoil(struct problem *p, char code) {
     struct matrix *matrices[] = {&p->a, &p->b, &p->c};
     if (strchr("sutTd", code))
         *letters[strcspn("sutTd", (char[]){code, 0})] = 'X';
-    else if (strchr("ABC", code))
+    else if (code >= 'A' && code <= 'C')
         matrices[code - 'A']->ld -= 1 + p->padding;
     else
         *sizes[strcspn("mnkz123", (char[]){code, 0})] = -1;

@@ -65,6 +65,19 @@ SCENARIO(a_blas_that_was_loaded_privately, FAULTS) {
     use_host("libblas.so.3");
 }
 
+SCENARIO(a_program_keeps_its_own_lapack, "GPUBLAS_BACKEND=host,gesv=testdevice",
+         .says = "the host takes over") {
+    load("/usr/lib/*/lapack/liblapack.so.3", RTLD_GLOBAL);
+    struct system system = system_random(GESV, 'd', 20, 40);
+    system_fill(&system, NULL);
+    fail_next(0, 1U << DOWNLOAD, 4, GPUBLAS_FAILED);
+    system_call(&system);
+    assert_went(system_counter(&system), "host", "fault");
+    assert_non_null(strstr(system_counter(&system).device, "liblapack"));
+    system_assert_right(&system, NULL);
+    system_destroy(&system);
+}
+
 SCENARIO(blis, FAULTS) {
     load(BLIS, RTLD_GLOBAL);
     use_host("libblis");
@@ -145,6 +158,30 @@ static void run_every_routine(const char *backend, const char *library) {
 SCENARIO(blis_as_the_cpu_library, "GPUBLAS_BACKEND=openblas GPUBLAS_CPU_LIBRARY=libblis.so.4") {
     free(installed(BLIS));
     run_every_routine("openblas", "libblis.so.4");
+}
+
+static void *call_both_types(void *unused) {
+    for (int i = 0; i < 10; i++) {
+        struct problem problem = shaped(GEMM, "ds"[i % 2], 3, 3, 3);
+        problem_call(&problem);
+        problem_destroy(&problem);
+    }
+    return unused;
+}
+
+/* Once loaded for one routine, it must not pass for the program's own library for the next. */
+SCENARIO(a_cpu_library_without_locks_gets_one_caller_at_a_time, "GPUBLAS_BACKEND=") {
+    char path[PATH_MAX];
+    pthread_t threads[4];
+    snprintf(path, sizeof path, "%s/tests/robustness/.libs/serial_blas.so", getenv("build"));
+    setenv("GPUBLAS_CPU_LIBRARY", path, true);
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        threads[i] = spawn(call_both_types, 0);
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    void *library = load(path, RTLD_LOCAL);
+    assert_int_equal(*(atomic_int *)dlsym(library, "serial_calls"), 40);
+    assert_int_equal(*(atomic_int *)dlsym(library, "serial_overlaps"), 0);
 }
 
 SCENARIO(gpublas_as_its_own_cpu_library, "GPUBLAS_BACKEND=host GPUBLAS_CPU_LIBRARY=libgpublas.so.0",

@@ -2,7 +2,6 @@
 #include "scenario.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 
 #define FORKED "forked after its parent had started a driver"
 
@@ -51,15 +50,39 @@ SCENARIO(fork_during_a_call, .says = FORKED) {
     fork_during(DOWNLOAD);
 }
 
-static void *call_for_ever(void *order) {
+static pthread_t callers[3];
+static int caller_count;
+static atomic_bool should_stop;
+
+static void *call_until_stopped(void *order) {
     struct problem problem = shaped(GEMM, 'd', (intptr_t)order, (intptr_t)order, (intptr_t)order);
-    for (problem.beta = 0;;)
+    do {
+        problem_restore_output(&problem);
         problem_call(&problem);
+    } while (!should_stop);
+    problem_assert_right(&problem);
     return NULL;
 }
 
-static void await_calls(void) {
-    while (calls_done_by("testdevice") < 3)
+static void stop_callers(void) {
+    should_stop = true;
+    while (caller_count)
+        pthread_join(callers[--caller_count], NULL);
+}
+
+/* Before any driver starts, so that the callers outlast the drivers' exit handlers. They must not outlast
+ * OpenBLAS's destructor, which crashes its callers with or without gpublas. */
+static void stop_callers_at_exit(void) {
+    atexit(stop_callers);
+}
+
+static void start_callers(int count, intptr_t order) {
+    while (caller_count < count)
+        callers[caller_count++] = spawn(call_until_stopped, order);
+}
+
+static void await_calls(const char *backend) {
+    while (calls_done_by(backend) < 3)
         usleep(200);
 }
 
@@ -68,9 +91,9 @@ SCENARIO(fork_at_any_moment, "GPUBLAS_LOG=off GPUBLAS_TRACE=/dev/null") {
     skip_under_sanitizers("the sanitizers' own locks do not survive such a fork");
     struct problem problem = shaped(SYRK, 's', 4, 4, 4);
     rig()->is_prompt = true;
-    for (int i = 0; i < 3; i++)
-        spawn(call_for_ever, 1);
-    await_calls();
+    stop_callers_at_exit();
+    start_callers(3, 1);
+    await_calls("testdevice");
     for (int i = 0; i < 300; i++)
         if (in_child()) {
             assert_went(solve(&problem), "host", "forked");
@@ -86,7 +109,8 @@ static void *exit_now(void *unused) {
 static void exit_during(enum action action, bool from_main_thread) {
     if (in_child()) {
         hold(action);
-        pthread_detach(spawn(call_for_ever, 100));
+        stop_callers_at_exit();
+        start_callers(1, 100);
         await_hold();
         let_go_soon();
         if (!from_main_thread)
@@ -127,12 +151,8 @@ __attribute__((visibility("default"))) void module_hook(void) {
 }
 
 static void load_and_unload(void) {
-    char path[PATH_MAX];
     int before = hook_calls;
-    snprintf(path, sizeof path, "%s/tests/robustness/.libs/module.so", getenv("build"));
-    void *module = dlopen(path, RTLD_NOW);
-    assert_non_null(module);
-    dlclose(module);
+    dlclose(load_from_build(".libs/module.so"));
     assert_int_equal(hook_calls, before + 2);
 }
 
@@ -140,4 +160,32 @@ SCENARIO(calls_from_constructors_inside_dlopen, "GPUBLAS_BACKEND=testdevice,dot=
     load_and_unload();
     assert_went(multiply(100), "testdevice", "forced");
     load_and_unload();
+}
+
+/* The same hazards in one life, with a real driver. It ends while two threads compute. */
+static void live_with(const char *backend) {
+    skip_under_sanitizers("the installed drivers would be loaded");
+    stop_callers_at_exit();
+    assert_int_equal(gpublas_set_backend(backend), 0);
+    if (strcmp(multiply(100).reason, "unavailable") == 0)
+        skip_because("the backend cannot run here");
+    load_and_unload();
+    gpublas_reset_counters();
+    start_callers(2, 100);
+    await_calls(backend);
+    child_multiplies("host", "forked");
+    gpublas_reset_counters();
+    await_calls(backend);
+}
+
+SCENARIO(a_life_with_opencl, .says = FORKED) {
+    live_with("opencl");
+}
+
+SCENARIO(a_life_with_clblast, .says = FORKED) {
+    live_with("clblast");
+}
+
+SCENARIO(a_life_with_cublas, .says = FORKED) {
+    live_with("cublas");
 }

@@ -35,7 +35,7 @@ static void repeat_until(const struct problem *problem, const char *backend, con
 
 /* No single call repays the start, and none waits for it. */
 SCENARIO(auto_starts_the_device_once_it_has_missed_enough,
-         "GPUBLAS_BACKEND=", "[host]\ndevice_start_ms = 400\n") {
+         "GPUBLAS_BACKEND=", "[host]\ndevice_start_ms = 1000\n") {
     struct problem problem = shaped(GEMM, 'd', 600, 600, 600);
     hold(OPEN);
     repeat_until(&problem, "host", "starting");

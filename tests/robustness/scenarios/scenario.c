@@ -18,6 +18,14 @@ void skip_under_sanitizers(const char *reason) {
         skip_because(reason);
 }
 
+void *load_from_build(const char *file) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/tests/robustness/%s", getenv("build"), file);
+    void *library = dlopen(path, RTLD_NOW);
+    assert_non_null(library);
+    return library;
+}
+
 static void *open_plugin(int flags) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/testdevice.so", getenv("GPUBLAS_PLUGIN_PATH"));

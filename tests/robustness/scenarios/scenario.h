@@ -45,6 +45,9 @@ void skip_under_sanitizers(const char *reason);
 /* How many lines of gpublas's on this scenario's stderr hold this text. */
 int lines_saying(const char *text);
 
+/* dlopen, of a file below the build's tests/robustness. */
+void *load_from_build(const char *file);
+
 /* Loads the test device's plugin, without starting it. */
 struct test_device *rig(void);
 struct device_control *device(int index);

@@ -127,6 +127,23 @@ SCENARIO(callers_with_small_stacks) {
     assert_int_equal(calls_done_by("testdevice"), 1);
 }
 
+static void set_default_stack(size_t bytes) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, bytes);
+    assert_int_equal(pthread_setattr_default_np(&attributes), 0);
+}
+
+SCENARIO(no_thread_can_be_started, "GPUBLAS_THREADS=4", .says = "no thread could be started") {
+    skip_under_sanitizers("the sanitizers need threads");
+    set_default_stack((size_t)1 << 60);
+    assert_went(multiply(300), "host", "unavailable");
+    set_default_stack(MIB);
+    assert_went(multiply(8), "testdevice", "forced");
+    set_default_stack((size_t)1 << 60);
+    assert_went(multiply(500), "testdevice", "forced");
+}
+
 SCENARIO(dot_has_the_same_bits_for_any_thread_count, "GPUBLAS_BACKEND=") {
     static const char *const counts[] = {"1", "2", "3", "7"};
     double sums[COUNT_OF(counts)];
