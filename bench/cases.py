@@ -76,6 +76,7 @@ def routing(draw: random.Random) -> list[str]:
         size_count, _, choices = LEVEL_3[routine]
         sizes = [round(2 ** draw.uniform(5, 11.3)) for _ in range(size_count)]
         cases.append(spelled(draw.choice("sdcz") + routine, sizes, some_options(draw, choices)))
+    cases += [f"{letter}dot:{round(n * draw.uniform(1, 1.2))}" for letter in "sd" for n in (5e5, 2.1e6, 2e7)]
     for routine in ("dgetrf", "dpotrf", "dgeqrf", "dsyevd"):
         cases += [f"{routine}:{round(n * draw.uniform(0.8, 1.2))}" for n in (90, 300, 900)]
     return cases

@@ -10,7 +10,7 @@ enum { SMALLEST_SIZE = 256, LARGEST_SIZE = 4096, TRANSPOSE_PAIRS = 4 };
 static const double TELLING_SECONDS = 0.01, CLEAR_GAIN = 1.03;
 
 /* The share of the time kept for timing the winner on every transpose. */
-static const double FINAL_SHARE = 0.35;
+static const double FINAL_SHARE = 0.2;
 
 /* 0 if the kernel fails or is wrong. */
 static double rate_of(const kernel_problem *problem, const kernel_shape *shape, struct finding *finding) {
@@ -39,12 +39,10 @@ static double rate_over_transposes(kernel_problem problem, const kernel_shape *s
     return TRANSPOSE_PAIRS / seconds_a_flop;
 }
 
-static kernel_shape telling_shape(const struct plugin_device *opened, gpublas_type type) {
+static kernel_shape telling_shape(const gpublas_device_info *info, gpublas_type type) {
     kernel_shape shape = {type, 'N', 'N', SMALLEST_SIZE, SMALLEST_SIZE, SMALLEST_SIZE, 1};
-    for (kernel_timing timing;
-         shape.m < LARGEST_SIZE &&
-         32 * shape.m * shape.m * type_size(type) < (int64_t)opened->device->info.largest_buffer &&
-         kernel_time(&opened->bench, &shape, 0, &timing) == GPUBLAS_OK && timing.seconds < TELLING_SECONDS;)
+    while (shape.m < LARGEST_SIZE && kernel_flops(&shape) < TELLING_SECONDS * info->flops[type] &&
+           32 * shape.m * shape.m * type_size(type) < (int64_t)info->largest_buffer)
         shape.m = shape.n = shape.k *= 2;
     return shape;
 }
@@ -63,13 +61,13 @@ struct finding search_parameters(const struct plugin_device *opened, gpublas_typ
     double deadline = now() + (1 - FINAL_SHARE) * seconds;
     char text[sizeof finding.parameters];
     use_candidate(opened, type, 0, text, sizeof text);
-    kernel_shape shape = telling_shape(opened, type);
+    kernel_shape shape = telling_shape(&opened->device->info, type);
     kernel_problem problem;
     if (kernel_problem_create(&opened->bench, &shape, &problem) != GPUBLAS_OK)
         return finding;
     finding.size = shape.m;
-    finding.best_flops = finding.default_flops = rate_over_transposes(problem, &shape, &finding);
-    double to_beat = CLEAR_GAIN * rate_of(&problem, &shape, &finding);
+    finding.best_flops = finding.default_flops = rate_of(&problem, &shape, &finding);
+    double to_beat = CLEAR_GAIN * finding.default_flops;
     int best = 0;
     for (int index = 1; *text && now() < deadline; index++) {
         show_progress("%s, %cgemm: candidate %d, %.0f s left", opened->device->backend->name,

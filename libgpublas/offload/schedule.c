@@ -76,10 +76,13 @@ struct panels {
 static struct panels choose_panels(const struct stage *stage) {
     const struct task *task = &stage->host;
     int64_t m = task->out.rows, n = task->out.columns, k = task_depth(task), size = type_size(task->type);
-    int64_t run = narrowest_run(size);
+    /* Complex single precision has the most arithmetic to a byte, so its launches matter more than its
+     * overlap. */
+    int64_t narrowest = task->type == GPUBLAS_C ? NARROWEST_PANEL * 3 / 2 : NARROWEST_PANEL;
+    int64_t run = most(narrowest_run(size), narrowest);
     struct panels panels = {
         panel_count(m, run, m * (k + n) * size),
-        panel_count(n, task->term[0].right.transposed ? run : NARROWEST_PANEL, n * (k + m) * size)};
+        panel_count(n, task->term[0].right.transposed ? run : narrowest, n * (k + m) * size)};
     if (task->out.shape != GENERAL || stage->has_right)
         panels.across = panels.down = most(panels.down, task->out.shape != GENERAL ? panels.across / 2 : 1);
     /* Strips of whole columns copy best, so a left operand that takes little time goes up in one piece. */

@@ -43,7 +43,7 @@ static uint64_t size_class(int64_t size) {
     return 2 * octave + (octave > 0 && (size >> (octave - 1) & 1));
 }
 
-struct forecast model_guess(const struct call *call) {
+struct forecast model_guess(const struct call *call, const struct blas *host) {
     struct forecast forecast = {.routine = call->signature->routine, .type = call->type};
     forecast.shape = hash_add(hash_add(HASH_START, call->signature - signatures), call->type);
     gpublas_op op;
@@ -55,6 +55,11 @@ struct forecast model_guess(const struct call *call) {
         forecast.guess[SIDE_HOST] += cost_on_host(&op);
         if (call->at[ARG_BATCH])
             forecast.guess[SIDE_THREADS] += cost_on_threads(&op);
+    }
+    /* MKL has threads and small kernels of its own for batches, and better ones. */
+    if (host && host->is_mkl && forecast.guess[SIDE_THREADS]) {
+        forecast.guess[SIDE_HOST] = shorter(forecast.guess[SIDE_HOST], forecast.guess[SIDE_THREADS] / 2);
+        forecast.guess[SIDE_THREADS] = 0;
     }
     return forecast;
 }

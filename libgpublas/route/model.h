@@ -17,7 +17,7 @@ struct forecast {
 };
 
 /* Fills in all but the device's guess, which the caller sets before `model_correct`. */
-struct forecast model_guess(const struct call *call);
+struct forecast model_guess(const struct call *call, const struct blas *host);
 void model_correct(struct forecast *forecast);
 
 /* The side to use. Sets `trial` if it is not the expected best, but is worth measuring. */

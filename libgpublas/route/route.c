@@ -11,7 +11,7 @@
 enum { SMALL_VOLUME = 64 * 64 * 64 };
 
 /* From this length on, threads repay their waking in a dot product. */
-static const double LONG_DOT = 1 << 20;
+static const double LONG_DOT = 1 << 21;
 
 /* What a running GPU would have saved so far. */
 static _Atomic int64_t missed_microseconds;
@@ -165,7 +165,7 @@ void route_choose(struct route *route, const struct call *call, double flops, st
         return;
     }
     double start = now();
-    route->forecast = model_guess(call);
+    route->forecast = model_guess(call, host);
     if (!rule.backend && !by_size && !dot && !backend_found_no_gpu())
         model_gauge_host(host, &route->forecast);
     model_correct(&route->forecast);
