@@ -37,4 +37,5 @@ gfortran "$programs/sources/reference_extras.f90" "$reference/libblas.so.3" -o e
 prints "$(LD_LIBRARY_PATH=$reference ./extras)" with_dropins ./extras
 forced openblas with_dropins "$reference/xdcblat3" <"$reference/din3" >output
 did_the_work openblas dgemm dtrsm
-prints 18 grep -c 'PASSED THE' output
+# Newer testers add gemmtr, whose errors OpenBLAS reports under another name.
+prints 18 grep -c '[^r ] *PASSED THE' output
