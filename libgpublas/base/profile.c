@@ -56,7 +56,8 @@ bool profile_set(struct profile *profile, const char *section, const char *key, 
 void profile_remove(struct profile *profile, const char *section, const char *key) {
     int i = find(profile, section, key);
     if (i < profile->count)
-        memmove(&profile->entries[i], &profile->entries[i + 1], (--profile->count - i) * sizeof *profile->entries);
+        memmove(&profile->entries[i], &profile->entries[i + 1],
+                (--profile->count - i) * sizeof *profile->entries);
 }
 
 struct reader {
@@ -95,7 +96,7 @@ bool profile_read(FILE *in, struct profile *profile, char *problem, size_t size)
     char line[sizeof reader.section];
     profile->count = 0;
     for (int number = 1; fgets(line, sizeof line, in); number++) {
-        size_t skip = strncmp(line, byte_order_mark, 3) == 0 ? 3 : 0;
+        size_t skip = number == 1 && strncmp(line, byte_order_mark, 3) == 0 ? 3 : 0;
         const char *fault = !strchr(line, '\n') && !feof(in) ? "longer than 510 bytes, or not UTF-8 text"
                                                              : read_line(&reader, text_trim(line + skip));
         if (fault) {
