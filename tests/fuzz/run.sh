@@ -13,7 +13,7 @@ clang "${flags[@]}" -c "$root"/libgpublas/{base/{log,options,process,profile,sha
 declare -A examples=(
     [options]='3 1.5 GiB'
     [rules]='cublas, sdot=host,gemm_batch=auto'
-    [profile]=$'# comment\nversion = 1\n[host]\ndevice_start_ms = 300\n[opencl A GPU]\nkey = a b\n'
+    [profile]=$'# comment\nversion = 1\n[host]\ndevice_start_ms = 300\n[opencl A GPU]\nkey = a b\n \xef\xbb\xbf = 1\n'
 )
 for target in "${!examples[@]}"; do
     clang "${flags[@]}" "$root/tests/fuzz/$target.c" ./*.o -lltdl -o "$target"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# scenarios.sh [TEXT...]: the scenarios whose name or file holds one of the texts, or all of them.
+# scenarios.sh [TEXT...]: the scenarios that the texts choose, as in scenarios/main.c; by default, all.
 # shellcheck source=tests/robustness/common.sh
 . "$(dirname "$0")/common.sh"
 

@@ -33,6 +33,8 @@ for case in 'version = 99:does not know that version' 'no equals sign:line 1' \
     echo "${case%%:*}" >"$XDG_CONFIG_HOME/gpublas/profile"
     expect 'testdevice forced 1' "${case#*:}" GPUBLAS_BACKEND=testdevice
 done
+printf '\xef\xbb\xbfversion = 1\r\n[host]\r\ndevice_start_ms = 5\r\n' >"$XDG_CONFIG_HOME/gpublas/profile"
+expect 'testdevice forced 1' '' GPUBLAS_BACKEND=testdevice
 rm "$XDG_CONFIG_HOME/gpublas/profile"
 expect 'testdevice forced 1' '' -u HOME -u XDG_CONFIG_HOME -u XDG_CACHE_HOME GPUBLAS_BACKEND=testdevice
 

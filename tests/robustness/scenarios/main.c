@@ -1,4 +1,5 @@
-/* scenarios [TEXT...]: runs the scenarios whose name or file holds one of the texts, or all of them. */
+/* scenarios [TEXT...]: runs the scenarios whose name or file holds one of the texts, or all of them.
+ * A text that begins with - leaves its scenarios out. */
 #include "scenario.h"
 
 #include <limits.h>
@@ -113,14 +114,22 @@ static bool passes(const struct scenario *scenario) {
     return !fault;
 }
 
+static bool is_wanted(const struct scenario *scenario, int count, char **texts) {
+    bool wanted = count == 0 || *texts[0] == '-';
+    for (int i = 0; i < count; i++) {
+        const char *text = texts[i] + (*texts[i] == '-');
+        if (strstr(scenario->name, text) || strstr(basename(scenario->file), text))
+            wanted = *texts[i] != '-';
+    }
+    return wanted;
+}
+
 int main(int argc, char **argv) {
     int run = 0, failed = 0;
     /* There is no cmocka runner to jump back to, and assertions may fail on any thread. */
     setenv("CMOCKA_TEST_ABORT", "1", true);
     for (const struct scenario *scenario = first; scenario; scenario = scenario->next) {
-        bool wanted = argc == 1;
-        for (int i = 1; i < argc; i++)
-            wanted |= strstr(scenario->name, argv[i]) || strstr(basename(scenario->file), argv[i]);
+        bool wanted = is_wanted(scenario, argc - 1, argv + 1);
         run += wanted;
         failed += wanted && !passes(scenario);
     }

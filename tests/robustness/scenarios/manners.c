@@ -37,16 +37,18 @@ SCENARIO(complex_arrays_aligned_to_their_real_part_only) {
         struct problem problem = shaped(routine, "cz"[routine % 2], routine >= BATCH ? 70 : 300, 300, 20);
         const struct matrix *matrices[] = {&problem.a, &problem.b, &problem.c};
         size_t shift = size_of_type(problem.type) / 2;
-        for (int i = 0; i < COUNT_OF(matrices); i++)
-            problem.moved[i] = memcpy((char *)malloc(matrices[i]->bytes + shift) + shift, matrices[i]->data,
-                                      matrices[i]->bytes);
+        char *blocks[COUNT_OF(matrices)];
+        for (int i = 0; i < COUNT_OF(matrices); i++) {
+            blocks[i] = malloc(matrices[i]->bytes + shift);
+            problem.moved[i] = memcpy(blocks[i] + shift, matrices[i]->data, matrices[i]->bytes);
+        }
         gpublas_reset_counters();
         problem_call(&problem);
         assert_done_by("testdevice");
         memcpy(problem.c.data, problem.moved[2], problem.c.bytes);
         problem_assert_right(&problem);
         for (int i = 0; i < COUNT_OF(matrices); i++)
-            free(problem.moved[i] - shift);
+            free(blocks[i]);
         problem_destroy(&problem);
     }
 }
