@@ -47,15 +47,17 @@ static void *look_up(struct symbol name, const void *caller, bool *global) {
     return function ? function : process_find_library(symbol_in, name.text);
 }
 
-/* Of the libraries with batches, only MKL's work. */
+/* Of the libraries with batches, only MKL's work. OpenBLAS's complex gemmt writes to its inputs. */
 static bool may_forward(const struct signature *signature, const struct blas *blas) {
+    if (signature->routine == GPUBLAS_GEMMT)
+        return blas && !blas->is_openblas;
     return signature != &signatures[SIGNATURE_dot_matrix] &&
            (!signature_has(signature, ARG_BATCH) || (blas && blas->is_mkl));
 }
 
 /* Hosts may lack these, and another library's version could have other integers. */
 static bool is_optional(const struct signature *signature) {
-    return signature->routine == GPUBLAS_GEMMT || !may_forward(signature, NULL);
+    return !may_forward(signature, NULL);
 }
 
 /* Whether the plugin's library can take the arguments of a program that has none of its own. */

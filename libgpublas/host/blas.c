@@ -67,6 +67,11 @@ static struct blas *remember(struct blas described) {
     blas->name = strdup(described.name);
     blas->wide = *blas->spelling->suffix || (!*blas->spelling->prefix && has_wide_integers(blas->handle));
     blas->is_mkl = dlsym(blas->handle, "MKL_Get_Version");
+    /* The wheels' builds decorate this name too. */
+    char config[48];
+    snprintf(config, sizeof config, "%sopenblas_get_config%s", blas->spelling->prefix,
+             blas->spelling->suffix);
+    blas->is_openblas = dlsym(blas->handle, config);
     blas->next = libraries;
     while (!atomic_compare_exchange_weak(&libraries, &blas->next, blas))
         ;

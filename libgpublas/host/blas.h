@@ -19,7 +19,7 @@ struct blas {
     const struct backend *plugin; /* NULL for a library of the program's */
     const char *name;
     bool wide; /* 64-bit integers */
-    bool is_mkl;
+    bool is_mkl, is_openblas;
     bool one_caller_at_a_time;
     void *_Atomic fortran[SIGNATURES][GPUBLAS_TYPES];
     struct blas *next;
