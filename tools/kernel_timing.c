@@ -2,11 +2,13 @@
  */
 #include "kernel_timing.h"
 
+#include "base/util.h"
+#include "call/element.h"
+#include "median.h"
+
 #include <complex.h>
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { SAMPLES = 48, MOST_REPEATS = 101 };
@@ -136,19 +138,6 @@ static long double complex operand_at(gpublas_type type, const gpublas_matrix *m
     return trans == 'C' ? conjl(value) : value;
 }
 
-static long double complex read_element(gpublas_type type, const void *address) {
-    switch (type) {
-    case GPUBLAS_S:
-        return *(const float *)address;
-    case GPUBLAS_D:
-        return *(const double *)address;
-    case GPUBLAS_C:
-        return *(const float complex *)address;
-    default:
-        return *(const double complex *)address;
-    }
-}
-
 /* Rounding errors of random terms stay far below epsilon times the sum of the terms' sizes. */
 static bool agrees(const gpublas_op *op, sample s, long double complex result) {
     long double complex sum = 0;
@@ -181,7 +170,7 @@ static gpublas_status check_samples(const kernel_problem *problem, bool *is_righ
         gpublas_copy copy = make_copy(problem, position_of(&problem->op.c, 'N', s), 1);
         status = await(bench, GPUBLAS_DOWNLOADS, bench->plugin->download(bench->device, &copy, 0));
         *is_right =
-            status == GPUBLAS_OK && agrees(&problem->op, s, read_element(problem->op.type, bench->pinned));
+            status == GPUBLAS_OK && agrees(&problem->op, s, element_load(problem->op.type, bench->pinned));
     }
     return status;
 }
@@ -190,17 +179,6 @@ static gpublas_status multiply(const kernel_problem *problem) {
     const kernel_bench *bench = &problem->bench;
     return await(bench, GPUBLAS_COMPUTE_0,
                  bench->plugin->run(bench->device, &problem->op, GPUBLAS_COMPUTE_0, 0));
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + 1e-9 * time.tv_nsec;
-}
-
-static int compare_times(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
 }
 
 static gpublas_status time_repeats(const kernel_problem *problem, double budget, double *median) {
@@ -212,8 +190,7 @@ static gpublas_status time_repeats(const kernel_problem *problem, double budget,
         status = multiply(problem);
         times[count++] = now() - start;
     } while (status == GPUBLAS_OK && count < MOST_REPEATS && now() < deadline);
-    qsort(times, count, sizeof *times, compare_times);
-    *median = times[count / 2];
+    *median = median_of(times, count);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "measure.h"
 
+#include "median.h"
 #include "operands.h"
 #include "plugin_device.h"
 #include "verb.h"
@@ -57,10 +58,6 @@ static double time_and_attribute(const struct sitting *sitting, struct operands 
     return seconds;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median_time(struct operands *operands, double seconds) {
     double samples[MOST_SAMPLES], quickest = seconds;
     for (double start = now(), i = 0; i == 0 || (i < MOST_WARM_UPS && now() - start < seconds); i++)
@@ -69,8 +66,7 @@ static double median_time(struct operands *operands, double seconds) {
     int count = 0;
     for (double start = now(); count < 3 || (count < MOST_SAMPLES && now() - start < seconds);)
         samples[count++] = time_calls(operands, calls);
-    qsort(samples, count, sizeof *samples, by_value);
-    return samples[count / 2];
+    return median_of(samples, count);
 }
 
 static void measure_workload(const struct sitting *sitting, const struct workload *workload,
