@@ -5,7 +5,11 @@ import csv
 import sys
 from xml.sax.saxutils import escape
 
-BARS = [("gpublas", "gpublas", "#1565c0"), ("NVBLAS", "NVBLAS, best setting", "#76b900"), ("lib", "OpenBLAS", "#9e9e9e")]
+BARS = [
+    ("gpublas", "gpublas", "#1565c0"),
+    ("NVBLAS", "NVBLAS, best setting", "#76b900"),
+    ("lib", "OpenBLAS", "#9e9e9e"),
+]
 WIDTH, LEFT, RIGHT, TOP, BAR, GAP = 720, 110, 170, 64, 15, 12
 
 
@@ -24,7 +28,11 @@ def main(source: str, target: str) -> None:
     cases.sort(key=lambda case: (case[0], int(case.split(":")[1])))
 
     def seconds(case: str, library: str) -> float:
-        return min(float(row["seconds"]) for row in rows if row["case"] == case and row["library"].startswith(library))
+        return min(
+            float(row["seconds"])
+            for row in rows
+            if row["case"] == case and row["library"].startswith(library)
+        )
 
     def teraflops(case: str, library: str) -> float:
         return 2e-12 * int(case.split(":")[1]) ** 3 / seconds(case, library)
@@ -41,10 +49,16 @@ def main(source: str, target: str) -> None:
         for index, (library, _, colour) in enumerate(BARS):
             rate, y = teraflops(case, library), top + index * BAR
             gain = "" if index else f" ({seconds(case, 'NVBLAS') / seconds(case, library):.1f}x NVBLAS)"
-            parts += [box(LEFT, y, rate * scale, BAR - 2, colour), text(LEFT + rate * scale + 5, y + 11, f"{rate:.1f}{gain}")]
+            parts += [
+                box(LEFT, y, rate * scale, BAR - 2, colour),
+                text(LEFT + rate * scale + 5, y + 11, f"{rate:.1f}{gain}"),
+            ]
     with open(target, "w", encoding="utf-8") as file:
         size = f'width="{WIDTH}" height="{height}"'
-        print(f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">', file=file)
+        print(
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">',
+            file=file,
+        )
         print(*parts, "</svg>", sep="\n", file=file)
 
 

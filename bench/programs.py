@@ -1,7 +1,7 @@
 """Ordinary NumPy, SciPy and scikit-learn work for the sweep to time, with and without the preload.
 
-    programs.py calls CASE...    prints the median seconds of each, such as matmul:4096 or cupy-matmul:4096
-    programs.py program NAME     runs one whole program
+programs.py calls CASE...    prints the median seconds of each, such as matmul:4096 or cupy-matmul:4096
+programs.py program NAME     runs one whole program
 """
 
 import importlib

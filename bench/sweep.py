@@ -49,7 +49,9 @@ class Sweep:
         sys.stderr.writelines(line for line in io.StringIO(done.stderr) if "[NVBLAS]" not in line)
         for row in csv.DictReader(io.StringIO(done.stdout)):
             if row["check"] == "ok":
-                yield Timing(row["case"], row["library"], float(row["seconds"]), row["backend"], row["device"])
+                yield Timing(
+                    row["case"], row["library"], float(row["seconds"]), row["backend"], row["device"]
+                )
             elif row["check"] != "missing":
                 print(f"{row['library']} on {row['case']}: {row['check']}", file=sys.stderr)
 
@@ -157,7 +159,9 @@ def numpy_products(sweep: Sweep) -> Iterator[Timing]:
 
 def numpy_linalg(sweep: Sweep) -> Iterator[Timing]:
     for library in ("gpublas", "NumPy"):
-        yield from sweep.python_calls(library, ["solve:4096", "inv:4096", "cholesky:4096", "qr:4096", "eigh:4096"])
+        yield from sweep.python_calls(
+            library, ["solve:4096", "inv:4096", "cholesky:4096", "qr:4096", "eigh:4096"]
+        )
 
 
 def programs(sweep: Sweep) -> Iterator[Timing]:
@@ -171,8 +175,21 @@ def programs(sweep: Sweep) -> Iterator[Timing]:
 
 SECTIONS: dict[str, Callable[[Sweep], Iterator[Timing]]] = {
     section.__name__: section
-    for section in (headline, four_cores, level3, memory_bound, routing, factorizations, opencl_calls,
-                    opencl_kernels, clblast_calls, clblast_kernels, numpy_products, numpy_linalg, programs)
+    for section in (
+        headline,
+        four_cores,
+        level3,
+        memory_bound,
+        routing,
+        factorizations,
+        opencl_calls,
+        opencl_kernels,
+        clblast_calls,
+        clblast_kernels,
+        numpy_products,
+        numpy_linalg,
+        programs,
+    )
 }
 
 
@@ -191,7 +208,11 @@ def print_ratios(name: str, timings: list[Timing]) -> None:
     for case in dict.fromkeys(timing.case for timing in timings):
         ours, *others = (timing for timing in timings if timing.case == case)
         floor = next((other for other in others if other.library.startswith("floor")), None)
-        peer = min((other for other in others if not other.library.startswith("floor")), key=lambda t: t.seconds, default=None)
+        peer = min(
+            (other for other in others if not other.library.startswith("floor")),
+            key=lambda t: t.seconds,
+            default=None,
+        )
         to_peer = f"{peer.seconds / ours.seconds:.2f}" if peer else ""
         to_floor = f"{ours.seconds / floor.seconds:.2f}" if floor else ""
         who = f"{ours.backend or ours.library}, {peer.library if peer else 'none'}"

@@ -72,10 +72,6 @@ static gpublas_status fill(const kernel_problem *problem, int64_t first, int64_t
     return status;
 }
 
-static int64_t round_up(int64_t value, int64_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
-
 /* Aligns a batch of matrices as the library's pipeline does, at `end`, which moves past them. */
 static gpublas_matrix place(const kernel_shape *shape, char trans, int64_t rows, int64_t columns,
                             int64_t *end) {

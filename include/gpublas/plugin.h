@@ -76,7 +76,8 @@ typedef struct {
 } gpublas_matrix;
 
 /* One operation, in the terms of column-major reference BLAS. The output is always c, which is m x n.
- * Letters are upper case, and real types never carry 'C'. Sizes are positive and below 2^31. */
+ * Letters are upper case, and real types never carry 'C'. Sizes are positive and below 2^31, except
+ * on located memory, where they are the caller's and k is 0 for an output that is only scaled. */
 typedef struct {
     gpublas_routine routine;
     gpublas_type type;

@@ -110,6 +110,20 @@ SCENARIO(each_action_of_a_split_triangle_fails_in_turn, "GPUBLAS_DEVICE_MEMORY=1
     }
 }
 
+/* A triangle this large is committed in two bands, and the host goes on from the first one's solution. */
+SCENARIO(each_action_of_a_banded_solve_fails_in_turn, .may_warn = true) {
+    for (int i = 0; i < 4; i++) {
+        struct problem problem = problem_random(TRSM, 'z', 1);
+        problem.api = FORTRAN;
+        problem.side = "LR"[i / 2];
+        problem.uplo = "UL"[i % 2];
+        problem.transa = 'C';
+        problem.m = problem.side == 'L' ? 520 : 3;
+        problem.n = 523 - problem.m;
+        fail_throughout(problem);
+    }
+}
+
 static void check_a_dot(void *unused) {
     (void)unused;
     checked_dot(150000);
