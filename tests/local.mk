@@ -7,7 +7,7 @@ EXTRA_DIST += tests/common.sh tests/conformance.sh
 
 # Test programs find the library relative to themselves, so that a copied build runs elsewhere.
 TEST_INCLUDES = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
-TEST_LINK = -no-install -Wl,-rpath,'$$ORIGIN/../.libs:$$ORIGIN/../../.libs'
+TEST_LINK = -no-install -Wl,-rpath,'$$ORIGIN/../.libs:$$ORIGIN/../../.libs:$$ORIGIN/../../../.libs'
 TEST_LIBS = tests/libsupport.la libgpublas.la $(CMOCKA_LIBS) -lm -ldl
 
 if HAVE_CMOCKA

@@ -60,11 +60,12 @@ static double time_and_attribute(const struct sitting *sitting, struct operands 
 
 static double median_time(struct operands *operands, double seconds) {
     double samples[MOST_SAMPLES], quickest = seconds;
-    for (double start = now(), i = 0; i == 0 || (i < MOST_WARM_UPS && now() - start < seconds); i++)
+    double start = now();
+    for (int i = 0; i == 0 || (i < MOST_WARM_UPS && now() - start < seconds); i++)
         quickest = shorter(quickest, time_calls(operands, 1));
     int64_t calls = operands_change(operands) ? 1 : (int64_t)(SHORTEST_SAMPLE / quickest) + 1;
     int count = 0;
-    for (double start = now(); count < 3 || (count < MOST_SAMPLES && now() - start < seconds);)
+    for (start = now(); count < 3 || (count < MOST_SAMPLES && now() - start < seconds);)
         samples[count++] = time_calls(operands, calls);
     return median_of(samples, count);
 }

@@ -179,7 +179,8 @@ void backend_start(struct start_request request, bool wait) {
     if (!starting_since) {
         under_way = request;
         ever_started = true;
-        double since = starting_since = now();
+        double since = now();
+        starting_since = since;
         if (request.on_caller) {
             pthread_mutex_unlock(&lock);
             run_start(NULL);

@@ -69,6 +69,8 @@ struct reader {
 /* Returns what is wrong with the line, or NULL. */
 static const char *read_line(struct reader *reader, char *line) {
     size_t length = strlen(line);
+    if (strchr(line, '\r'))
+        return "lines must end in LF or CR LF, not in CR alone";
     if (length == 0 || *line == '#' || *line == ';')
         return NULL;
     if (*line == '[' && line[length - 1] == ']') {

@@ -48,12 +48,13 @@ static INLINED void TYPED(multiply_sliver)(const struct TYPED(sliver) * sliver, 
                                            ELEMENT alpha, ELEMENT beta) {
     VECTOR sum[TILE_COLUMNS][1 + IS_COMPLEX] = {0};
     for (int l = 0; l < sliver->depth; l++, b += step.down) {
-        VECTOR real = sliver->part[0][l], imaginary = sliver->part[IS_COMPLEX][l];
+        VECTOR real = sliver->part[0][l];
 #pragma GCC unroll 4
         for (int j = 0; j < TILE_COLUMNS; j++) {
             ELEMENT factor = b[least(j, columns - 1) * step.across];
             sum[j][0] += real * __real__ factor;
             if (IS_COMPLEX) {
+                VECTOR imaginary = sliver->part[IS_COMPLEX][l];
                 REAL factor_imaginary = step.imaginary_sign * __imag__ factor;
                 sum[j][0] -= imaginary * factor_imaginary;
                 sum[j][IS_COMPLEX] += real * factor_imaginary + imaginary * __real__ factor;
@@ -74,16 +75,19 @@ VECTORISED static void TYPED(gemm)(const gpublas_op *op, int64_t item) {
     ELEMENT *c = (void *)matrix_address(&op->c, TYPE, item);
     struct steps in_a = steps_for(op->transa != 'N', op->transa == 'C', op->a.ld);
     struct steps in_b = steps_for(op->transb != 'N', op->transb == 'C', op->b.ld);
+    int64_t ldc = op->c.ld;
     struct TYPED(sliver) sliver;
     for (int64_t l = 0; l < op->k; l += SLIVER_DEPTH)
         for (int64_t i = 0; i < op->m; i += LANES) {
             sliver.rows = (int)least(LANES, op->m - i);
             sliver.depth = (int)least(SLIVER_DEPTH, op->k - l);
             TYPED(load_sliver)(&sliver, a + i * in_a.down + l * in_a.across, in_a);
-            for (int64_t j = 0; j < op->n; j += TILE_COLUMNS)
-                TYPED(multiply_sliver)
-                (&sliver, b + l * in_b.down + j * in_b.across, in_b, (int)least(TILE_COLUMNS, op->n - j),
-                 c + i + j * op->c.ld, op->c.ld, (ELEMENT)op->alpha, l ? 1 : (ELEMENT)op->beta);
+            ELEMENT alpha = (ELEMENT)op->alpha, beta = l ? 1 : (ELEMENT)op->beta;
+            for (int64_t j = 0; j < op->n; j += TILE_COLUMNS) {
+                const ELEMENT *from = b + l * in_b.down + j * in_b.across;
+                int columns = (int)least(TILE_COLUMNS, op->n - j);
+                TYPED(multiply_sliver)(&sliver, from, in_b, columns, c + i + j * ldc, ldc, alpha, beta);
+            }
         }
 }
 

@@ -25,7 +25,8 @@ static struct stage stage_of(struct plan *plan, const struct task *host, const s
     }
     if (previous && layout->buffers == 1) {
         stage.has_left = view_same_storage(&previous->term[0].left, &host->term[0].left);
-        stage.has_right |= view_same_storage(&previous->term[0].right, &host->term[0].right);
+        stage.has_right =
+            layout->mirrored || view_same_storage(&previous->term[0].right, &host->term[0].right);
     }
     return stage;
 }

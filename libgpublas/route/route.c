@@ -10,8 +10,9 @@
 /* No device is quicker than a core below a 64 x 64 x 64 gemm. */
 enum { SMALL_VOLUME = 64 * 64 * 64 };
 
-/* From this length on, threads repay their waking in a dot product. */
-static const double LONG_DOT = 1 << 21;
+/* From these lengths on, threads repay their waking in a dot product. OpenBLAS's ddot has threads of its own,
+ * which win while the vectors fit their caches. */
+static const double long_dot[GPUBLAS_TYPES] = {[GPUBLAS_S] = 1 << 21, [GPUBLAS_D] = 1 << 23};
 
 /* What a running GPU would have saved so far. */
 static _Atomic int64_t missed_microseconds;
@@ -71,7 +72,7 @@ static enum reason follow_rule(struct route *route, const struct call *call, str
 
 static void choose_by_rule(struct route *route, const struct call *call, struct backend *backend) {
     enum reason refusal = follow_rule(route, call, backend);
-    if (refusal == REASON_UNAVAILABLE && backend->unavailable)
+    if (refusal == REASON_UNAVAILABLE && backend && backend->unavailable)
         backend_warn_unavailable(backend, backend->cause);
     route->reason = refusal ? refusal : options()->min_size == NO_MIN_SIZE ? REASON_FORCED : REASON_MIN_SIZE;
 }
@@ -154,8 +155,8 @@ void route_choose(struct route *route, const struct call *call, double flops, st
         route->reason = REASON_FORCED;
     else if (by_size && flops < min_size_flops())
         route->reason = REASON_MIN_SIZE;
-    else if (!rule.backend && !by_size && flops > 0 && flops < 2 * (dot ? LONG_DOT : SMALL_VOLUME) &&
-             !call->at[ARG_BATCH])
+    else if (!rule.backend && !by_size && flops > 0 &&
+             flops < 2 * (dot ? long_dot[call->type] : SMALL_VOLUME) && !call->at[ARG_BATCH])
         route->reason = REASON_SMALL;
     if (route->reason)
         return;

@@ -17,15 +17,10 @@ typedef cublasStatus_t function();
     { NULL, NULL, (function *)cublasC##name, (function *)cublasZ##name }
 
 static function *const functions[GPUBLAS_ROUTINES][GPUBLAS_TYPES] = {
-    [GPUBLAS_GEMM] = ALL_TYPES(gemm_v2_64),
-    [GPUBLAS_TRSM] = ALL_TYPES(trsm_v2_64),
-    [GPUBLAS_TRMM] = ALL_TYPES(trmm_v2_64),
-    [GPUBLAS_DOT] = {(function *)cublasSdot_v2_64, (function *)cublasDdot_v2_64},
-    [GPUBLAS_SYMM] = ALL_TYPES(symm_v2_64),
-    [GPUBLAS_HEMM] = COMPLEX_TYPES(hemm_v2_64),
-    [GPUBLAS_SYRK] = ALL_TYPES(syrk_v2_64),
-    [GPUBLAS_HERK] = COMPLEX_TYPES(herk_v2_64),
-    [GPUBLAS_SYR2K] = ALL_TYPES(syr2k_v2_64),
+    [GPUBLAS_GEMM] = ALL_TYPES(gemm_v2_64),      [GPUBLAS_TRSM] = ALL_TYPES(trsm_v2_64),
+    [GPUBLAS_TRMM] = ALL_TYPES(trmm_v2_64),      [GPUBLAS_SYMM] = ALL_TYPES(symm_v2_64),
+    [GPUBLAS_HEMM] = COMPLEX_TYPES(hemm_v2_64),  [GPUBLAS_SYRK] = ALL_TYPES(syrk_v2_64),
+    [GPUBLAS_HERK] = COMPLEX_TYPES(herk_v2_64),  [GPUBLAS_SYR2K] = ALL_TYPES(syr2k_v2_64),
     [GPUBLAS_HER2K] = COMPLEX_TYPES(her2k_v2_64)};
 static function *const strided_gemm[] = ALL_TYPES(gemmStridedBatched_64);
 static function *const listed_gemm[] = ALL_TYPES(gemmBatched_64);
@@ -106,16 +101,18 @@ static cublasStatus_t dot(cublasHandle_t handle, const gpublas_op *op) {
         x.ld = y.ld = 1;
     x.offset += x.ld < 0 ? x.ld * (op->n - 1) : 0;
     y.offset += y.ld < 0 ? y.ld * (op->n - 1) : 0;
+    function *routine = op->type == GPUBLAS_S ? (function *)cublasSdot_v2_64 : (function *)cublasDdot_v2_64;
     cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE);
-    cublasStatus_t result =
-        functions[GPUBLAS_DOT][op->type](handle, op->m * op->n, address_of(&x, op->type, 0), x.ld,
-                                         address_of(&y, op->type, 0), y.ld, address_of(&op->c, op->type, 0));
+    cublasStatus_t result = routine(handle, op->m * op->n, address_of(&x, op->type, 0), x.ld,
+                                    address_of(&y, op->type, 0), y.ld, address_of(&op->c, op->type, 0));
     cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST);
     return result;
 }
 
 static cublasStatus_t run_level3(cublasHandle_t handle, const gpublas_op *op) {
     function *routine = functions[op->routine][op->type];
+    if (!routine)
+        return CUBLAS_STATUS_NOT_SUPPORTED;
     union scalar alpha = scalar_of(op->type, op->alpha), beta = scalar_of(op->type, op->beta);
     void *a = address_of(&op->a, op->type, 0), *b = address_of(&op->b, op->type, 0),
          *c = address_of(&op->c, op->type, 0);

@@ -152,7 +152,7 @@ SCENARIO(dot_has_the_same_bits_for_any_thread_count, "GPUBLAS_BACKEND=") {
     for (int i = 0; i < COUNT_OF(counts); i++) {
         setenv("GPUBLAS_THREADS", counts[i], true);
         if (in_child()) {
-            double sum = checked_dot(2500001);
+            double sum = checked_dot(8400001);
             assert_went(only_counter(), "threads", "faster");
             _exit(write(channel[1], &sum, sizeof sum) != sizeof sum);
         }
