@@ -182,11 +182,20 @@ void route_choose(struct route *route, const struct call *call, double flops, st
     route->waited = now() - start;
 }
 
+/* Calls that overlap on several threads would have queued for the GPU, so each stretch of time counts once.
+ */
+static void add_missed(double seconds, double on_device) {
+    static _Atomic double counted_until;
+    double end = now(), uncounted = shorter(seconds, end - atomic_exchange(&counted_until, end));
+    if ((missed_microseconds += (int64_t)(1e6 * (uncounted - on_device))) < 0)
+        missed_microseconds = 0;
+}
+
 void route_learn(const struct route *route, double seconds) {
     if (!route->teaches)
         return;
     model_learn(&route->forecast, route->side, seconds);
     if (route->reason == REASON_NOT_STARTED ||
         (route->side == SIDE_THREADS && route->forecast.guess[SIDE_DEVICE]))
-        missed_microseconds += (int64_t)(1e6 * longer(seconds - route->forecast.seconds[SIDE_DEVICE], 0));
+        add_missed(seconds, route->forecast.seconds[SIDE_DEVICE]);
 }

@@ -28,7 +28,7 @@ cp "$good" "$plugins/testdevice.so"
 )
 
 mkdir -p "$XDG_CONFIG_HOME/gpublas"
-for case in 'version = 99:does not know that version' 'no equals sign:line 1' \
+for case in 'version = 99:does not know that version' 'no equals sign:line 1' $'# old\rversion = 1:CR alone' \
     $'version = 1\n[host]\ndevice_start_ms = -5:expected a positive'; do
     echo "${case%%:*}" >"$XDG_CONFIG_HOME/gpublas/profile"
     expect 'testdevice forced 1' "${case#*:}" GPUBLAS_BACKEND=testdevice

@@ -44,6 +44,30 @@ SCENARIO(auto_starts_the_device_once_it_has_missed_enough,
     repeat_until(&problem, "testdevice", "faster");
 }
 
+static atomic_bool told_to_stop;
+
+static void *multiply_until_told(void *unused) {
+    struct problem problem = shaped(GEMM, 'd', 400, 400, 400);
+    while (!told_to_stop)
+        problem_call(&problem);
+    problem_destroy(&problem);
+    return unused;
+}
+
+/* Their times add up to more than the start's, but no device can save more than the time that has passed. */
+SCENARIO(auto_counts_overlapping_calls_once, "GPUBLAS_BACKEND=", "[host]\ndevice_start_ms = 6000\n") {
+    pthread_t threads[24];
+    time_t start = time(NULL);
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        threads[i] = spawn(multiply_until_told, 0);
+    sleep(1);
+    told_to_stop = true;
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    assert_true(calls_done_by("host") > 0);
+    assert_true(!device_is_loaded() || time(NULL) - start >= 4);
+}
+
 SCENARIO(auto_waits_for_the_device_when_one_call_repays_it, "GPUBLAS_BACKEND=", EAGER_PROFILE) {
     assert_went(multiply(200), "testdevice", "faster");
 }
