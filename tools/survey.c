@@ -12,7 +12,7 @@
 #include <string.h>
 
 static int64_t first_size_saving(const struct backend *backend, gpublas_type type, double seconds) {
-    for (int64_t n = 64; n < 1 << 17 && backend->devices[0].info.flops[type] > 0;
+    for (int64_t n = 112; n < 1 << 17 && backend->devices[0].info.flops[type] > 0;
          n += most(16, (int64_t)1 << floor_log2(n) >> 4)) {
         gpublas_op op = op_plain(GPUBLAS_GEMM, type, n, n, n);
         if (cost_on_host(&op) - UNMEASURED_HANDICAP * cost_on_devices(&op, backend, 1) > seconds)

@@ -69,7 +69,7 @@ static void describe_device(struct backend *backend, struct device *device, int 
 static bool choose_devices(struct backend *backend, bool gpus_only) {
     const gpublas_plugin_table *plugin = backend->plugin;
     gpublas_device_info listed[MOST_DEVICES];
-    int count = 0, by_default[MOST_DEVICES];
+    int count = 0, by_default[MOST_DEVICES] = {0};
     gpublas_status status = plugin->list(gpus_only, listed, MOST_DEVICES, &count);
     process_guard_exit();
     if (status != GPUBLAS_OK || count == 0) {
@@ -77,9 +77,11 @@ static bool choose_devices(struct backend *backend, bool gpus_only) {
             backend_give_up(backend, "%s", status == GPUBLAS_OK ? "no device" : plugin->error());
         return false;
     }
-    const int *indices = options()->device_count ? options()->devices : by_default;
-    int chosen =
-        options()->device_count ? options()->device_count : default_indices(listed, count, by_default);
+    const struct options *given = options();
+    int chosen = given->device_count;
+    const int *indices = chosen ? given->devices : by_default;
+    if (!chosen)
+        chosen = default_indices(listed, count, by_default);
     for (int i = 0; i < chosen; i++) {
         if (indices[i] >= count && !gpus_only)
             backend_give_up(backend, "GPUBLAS_DEVICE names device %d, but the last is %d", indices[i],

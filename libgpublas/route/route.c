@@ -7,8 +7,9 @@
 #include "route/cost.h"
 #include "route/rules.h"
 
-/* No device is quicker than a core below a 64 x 64 x 64 gemm. */
-enum { SMALL_VOLUME = 64 * 64 * 64 };
+/* No device is quicker than a core below a gemm of about order 100. Shorter calls from many threads would
+ * also queue for the model's lock. */
+enum { SMALL_VOLUME = 1 << 20 };
 
 /* From these lengths on, threads repay their waking in a dot product. OpenBLAS's ddot has threads of its own,
  * which win while the vectors fit their caches. */
@@ -147,24 +148,30 @@ static void choose_by_model(struct route *route, const struct call *call) {
     route->teaches = route->side != SIDE_DEVICE || backlog == 0;
 }
 
+/* Why a call needs no forecast to stay on the host, or REASON_NONE. */
+static enum reason stays_on_host(const struct call *call, struct rule rule, double flops) {
+    bool by_size = options()->min_size != NO_MIN_SIZE, dot = call->signature->routine == GPUBLAS_DOT;
+    if (rule.host)
+        return REASON_FORCED;
+    if (by_size && flops < min_size_flops())
+        return REASON_MIN_SIZE;
+    /* The core settles these itself, since some libraries read the inputs although alpha is 0. */
+    if (flops == 0)
+        return REASON_TRIVIAL;
+    /* Batches and long dots have the worker threads as well. */
+    if (rule.backend || by_size || call->at[ARG_BATCH])
+        return REASON_NONE;
+    if (flops < 2 * (dot ? long_dot[call->type] : SMALL_VOLUME))
+        return REASON_SMALL;
+    return !dot && backend_found_no_gpu() ? REASON_NO_GPU : REASON_NONE;
+}
+
 void route_choose(struct route *route, const struct call *call, double flops, struct blas *host) {
     struct rule rule = rule_for(call);
     bool by_size = options()->min_size != NO_MIN_SIZE, dot = call->signature->routine == GPUBLAS_DOT;
-    *route = (struct route){.side = SIDE_HOST};
-    if (rule.host)
-        route->reason = REASON_FORCED;
-    else if (by_size && flops < min_size_flops())
-        route->reason = REASON_MIN_SIZE;
-    else if (!rule.backend && !by_size && flops > 0 &&
-             flops < 2 * (dot ? long_dot[call->type] : SMALL_VOLUME) && !call->at[ARG_BATCH])
-        route->reason = REASON_SMALL;
+    *route = (struct route){.side = SIDE_HOST, .reason = stays_on_host(call, rule, flops)};
     if (route->reason)
         return;
-    /* The core settles these itself, since some libraries read the inputs although alpha is 0. */
-    if (flops == 0) {
-        route->reason = REASON_TRIVIAL;
-        return;
-    }
     double start = now();
     route->forecast = model_guess(call, host);
     if (!rule.backend && !by_size && !dot && !backend_found_no_gpu())
@@ -187,7 +194,8 @@ void route_choose(struct route *route, const struct call *call, double flops, st
 static void add_missed(double seconds, double on_device) {
     static _Atomic double counted_until;
     double end = now(), uncounted = shorter(seconds, end - atomic_exchange(&counted_until, end));
-    if ((missed_microseconds += (int64_t)(1e6 * (uncounted - on_device))) < 0)
+    missed_microseconds += (int64_t)(1e6 * (uncounted - on_device));
+    if (missed_microseconds < 0)
         missed_microseconds = 0;
 }
 
