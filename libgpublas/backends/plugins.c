@@ -186,3 +186,7 @@ const gpublas_plugin_table *backend_load(struct backend *backend) {
     }
     return backend->plugin;
 }
+
+bool backend_locates(struct backend *backend) {
+    return backend && backend_load(backend) && backend->plugin->locate;
+}

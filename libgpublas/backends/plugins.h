@@ -14,6 +14,9 @@ struct backend *backend_named(const char *name);
 /* NULL if the plugin cannot be loaded. */
 const gpublas_plugin_table *backend_load(struct backend *backend);
 
+/* Whether there is a backend, and its plugin can use the program's device memory. Loads the plugin. */
+bool backend_locates(struct backend *backend);
+
 /* Only the first cause is kept. */
 __attribute__((format(printf, 2, 3))) void backend_give_up(struct backend *backend, const char *format, ...);
 

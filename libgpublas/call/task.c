@@ -93,6 +93,15 @@ struct task task_items(const struct task *task, int64_t first, int64_t count) {
     return items;
 }
 
+void task_split_terms(const struct task *task, task_sink *emit, void *context) {
+    struct task one = *task;
+    one.terms = 1;
+    for (int t = 0; t < task->terms; t++, one.beta = 1) {
+        one.term[0] = task->term[t];
+        emit(&one, context);
+    }
+}
+
 /* Near the middle, and a multiple of `unit`, which `length` exceeds. */
 static int64_t cut_point(int64_t length, int64_t unit) {
     return round_up(length / 2, unit);

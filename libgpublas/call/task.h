@@ -46,6 +46,9 @@ struct task task_items(const struct task *task, int64_t first, int64_t count);
 
 typedef void task_sink(const struct task *task, void *context);
 
+/* Emits a product of one term for each term. All but the first add to the output. */
+void task_split_terms(const struct task *task, task_sink *emit, void *context);
+
 /* Emits, in the order they must run, products and triangular tasks of order `largest` at most. */
 void task_split_triangle(const struct task *task, int64_t largest, task_sink *emit, void *context);
 

@@ -64,7 +64,8 @@ static void make_diagonal_real(const gpublas_op *op) {
                       0);
 }
 
-bool host_call_routine(struct blas *blas, const gpublas_op *given) {
+/* Calls the library's own routine for one operation, if it has it and its integers can hold the sizes. */
+static bool call_routine(struct blas *blas, const gpublas_op *given) {
     const struct signature *signature = signature_of(given->routine, given->type);
     void *function = blas_routine(blas, signature, given->type);
     bool dot = given->routine == GPUBLAS_DOT;
@@ -97,13 +98,10 @@ bool host_call_routine(struct blas *blas, const gpublas_op *given) {
     return true;
 }
 
-static void run_terms(struct blas *blas, struct task task) {
-    for (int t = 0; t < task.terms; t++, task.beta = 1) {
-        task.term[0] = task.term[t];
-        gpublas_op op = task_to_op(&task);
-        if (!host_call_routine(blas, &op))
-            kernel_gemm(&op);
-    }
+static void run_term(const struct task *task, void *blas) {
+    gpublas_op op = task_to_op(task);
+    if (!call_routine(blas, &op))
+        kernel_gemm(&op);
 }
 
 /* At most one of a product's views has a shape. That one is exchanged for a dense block. */
@@ -113,7 +111,7 @@ static void run_block(const struct task *task, void *blas) {
                           : task->term[0].left.shape ? &dense.term[0].left
                                                      : &dense.term[0].right;
     if (shaped->shape == GENERAL) {
-        run_terms(blas, dense);
+        task_split_terms(&dense, run_term, blas);
         return;
     }
     scalar block[BLOCK * BLOCK];
@@ -125,7 +123,7 @@ static void run_block(const struct task *task, void *blas) {
         dense.beta = 0;
     else
         pack(&staging);
-    run_terms(blas, dense);
+    task_split_terms(&dense, run_term, blas);
     if (task->out.shape)
         commit(&staging, task->beta);
 }
@@ -151,7 +149,7 @@ void host_run_task(struct blas *blas, const struct task *task) {
 void host_run(struct blas *blas, const gpublas_op *op) {
     for (int64_t item = 0; item < op->batch; item++) {
         gpublas_op one = op_item(op, item);
-        if (host_call_routine(blas, &one))
+        if (call_routine(blas, &one))
             continue;
         if (op->routine == GPUBLAS_DOT) {
             threads_dot(op);

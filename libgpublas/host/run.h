@@ -23,7 +23,4 @@ double host_call(void *function, struct frame frame);
 double host_call_fortran(void *function, const struct signature *signature, gpublas_type type,
                          void *const at[ARGUMENT_KINDS]);
 
-/* Calls the library's own routine for one operation, if it has it and its integers can hold the sizes. */
-bool host_call_routine(struct blas *blas, const gpublas_op *op);
-
 #endif

@@ -58,10 +58,7 @@ static void compute_strip(const struct stage *stage, struct region strip, bool i
     if (region_is_empty(strip))
         return;
     struct task part = task_part(&stage->device, strip);
-    for (int t = 0; t < part.terms; t++, part.beta = 1) {
-        part.term[0] = part.term[t];
-        plan_task(&part, stage->plan);
-    }
+    task_split_terms(&part, plan_task, stage->plan);
     /* The old output never goes up: beta is applied as the result is committed. */
     struct transfer result = part_of(part.type, &stage->host.out, &stage->device.out, strip);
     result.beta = beta;

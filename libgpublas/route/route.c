@@ -35,15 +35,11 @@ static struct rule rule_for(const struct call *call) {
     return rules()->by_routine[call->signature - signatures][call->type];
 }
 
-static bool locates(struct backend *backend) {
-    return backend && backend_load(backend) && backend->plugin->locate;
-}
-
 struct backend *route_locator(const struct call *call) {
     struct backend *own = rule_for(call).backend, *general = rules()->general.backend;
     if (routine_is_lapack(call->signature->routine) || backend_lost_to_fork())
         return NULL;
-    return locates(own) ? own : locates(general) ? general : NULL;
+    return backend_locates(own) ? own : backend_locates(general) ? general : NULL;
 }
 
 static void guess_devices(struct route *route, const struct call *call, const struct backend *backend) {

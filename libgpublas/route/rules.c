@@ -127,8 +127,7 @@ bool rules_set(const char *text) {
 
 /* Even below GPUBLAS_MIN_SIZE, a call on the program's device memory must not reach the host. */
 static bool needs_every_call(struct rule rule) {
-    return rule.backend && (options()->min_size == NO_MIN_SIZE ||
-                            (backend_load(rule.backend) && rule.backend->plugin->locate));
+    return rule.backend && (options()->min_size == NO_MIN_SIZE || backend_locates(rule.backend));
 }
 
 bool rules_need_every_call(void) {
