@@ -29,7 +29,7 @@ PROGRAMS: dict[str, Callable[[], object]] = {
     "k-means": lambda: scikit("cluster").KMeans(64, max_iter=20, random_state=1).fit(data(50000, 200)),
     "svd": lambda: numpy.linalg.svd(data(2000, 2000)),
     "qr": lambda: numpy.linalg.qr(data(3500, 3500)),
-    "one dgemm 16384": lambda: numpy.ones((16384, 16384)) @ numpy.ones((16384, 16384)),
+    "one dgemm 12000": lambda: numpy.ones((12000, 12000)) @ numpy.ones((12000, 12000)),
 }
 
 

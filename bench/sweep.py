@@ -19,7 +19,7 @@ from pathlib import Path
 import cases
 
 PROGRAMS_SCRIPT = str(Path(__file__).with_name("programs.py"))
-PROGRAMS = ["short script", "PCA", "ridge", "k-means", "svd", "qr", "one dgemm 16384"]
+PROGRAMS = ["short script", "PCA", "ridge", "k-means", "svd", "qr", "one dgemm 12000"]
 
 
 @dataclass
@@ -112,10 +112,14 @@ def memory_bound(sweep: Sweep) -> Iterator[Timing]:
 
 def routing(sweep: Sweep) -> Iterator[Timing]:
     work = cases.routing(random.Random(sweep.seed))
-    # Short calls vary from one process to the next by more than the differences looked for.
-    for _ in range(3):
-        yield from sweep.bench(work, "--against", sweep.host, "--seconds", "0.02")
-        yield from sweep.bench(work, "--backend", "cublas", "--seconds", "0.02")
+    sides = ["--backend", "auto", "--backend", "cublas", "--against", sweep.host, "--against", sweep.host]
+    # As in a real program, the host's library is there before gpublas is called.
+    timings = sweep.bench(work, *sides, "--seconds", "0.006", "--turns", "8", LD_PRELOAD=sweep.host)
+    seen = set()
+    for timing in timings:
+        # The host's second process shows how much of a difference is chance.
+        yield Timing(timing.case, "control", timing.seconds) if astuple(timing)[:2] in seen else timing
+        seen.add(astuple(timing)[:2])
 
 
 def factorizations(sweep: Sweep) -> Iterator[Timing]:
@@ -124,11 +128,11 @@ def factorizations(sweep: Sweep) -> Iterator[Timing]:
 
 def opencl_calls(sweep: Sweep) -> Iterator[Timing]:
     work = cases.level3(random.Random(sweep.seed)) + cases.MEMORY_BOUND[:6]
-    yield from sweep.bench(work, "--backend", "opencl", "--backend", "cublas")
+    yield from sweep.bench(work, "--backend", "opencl", "--backend", "cublas", "--seconds", "0.04", "--turns", "2")
 
 
 def opencl_kernels(sweep: Sweep) -> Iterator[Timing]:
-    yield from sweep.bench(cases.KERNELS, "--alone", "--kernel", "opencl", "--kernel", "cublas")
+    yield from sweep.bench(cases.KERNELS, "--alone", "--kernel", "opencl", "--kernel", "cublas", "--turns", "1")
 
 
 def clblast_calls(sweep: Sweep) -> Iterator[Timing]:
@@ -209,7 +213,7 @@ def print_ratios(name: str, timings: list[Timing]) -> None:
         ours, *others = (timing for timing in timings if timing.case == case)
         floor = next((other for other in others if other.library.startswith("floor")), None)
         peer = min(
-            (other for other in others if not other.library.startswith("floor")),
+            (other for other in others if not other.library.startswith(("floor", "control"))),
             key=lambda t: t.seconds,
             default=None,
         )

@@ -38,8 +38,8 @@ static bool check_device(const struct survey *survey, int device) {
     }
     char index[16];
     snprintf(index, sizeof index, "%d", device);
-    const struct measurement *results =
-        measure(&(struct contender){CONTENDER_GPUBLAS, name, name, info ? index : NULL}, workloads, count, 0);
+    const struct measurement *results = measure(&(struct contest){
+        {{CONTENDER_GPUBLAS, name, name, info ? index : NULL}}, workloads, 1, count, .seconds = 0});
     for (int i = 0; i < count; i++)
         if (results[i].outcome != OUTCOME_RIGHT)
             printf("%-10s%s: %s\n", name, workloads[i].text,

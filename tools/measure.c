@@ -1,5 +1,6 @@
 #include "measure.h"
 
+#include "child.h"
 #include "median.h"
 #include "operands.h"
 #include "plugin_device.h"
@@ -17,12 +18,14 @@ enum { MOST_SAMPLES = 201, MOST_WARM_UPS = 10, MOST_COUNTERS = 4096 };
 static const double SHORTEST_SAMPLE = 20e-6;
 static const double LONGEST_PRIMING = 10;
 
+/* Shorter calls are timed three times at least. */
+static const double LONG_CALL = 0.5;
+
 struct sitting {
+    const struct contest *contest;
     const struct contender *contender;
-    const struct workload *workloads;
     struct measurement *results;
-    int count;
-    double seconds;
+    struct plugin_device device;
     void *library;
     __typeof__(gpublas_read_counters) *read_counters;
 };
@@ -65,18 +68,21 @@ static double median_time(struct operands *operands, double seconds) {
         quickest = shorter(quickest, time_calls(operands, 1));
     int64_t calls = operands_change(operands) ? 1 : (int64_t)(SHORTEST_SAMPLE / quickest) + 1;
     int count = 0;
-    for (start = now(); count < 3 || (count < MOST_SAMPLES && now() - start < seconds);)
+    start = now();
+    do
         samples[count++] = time_calls(operands, calls);
+    while (count < MOST_SAMPLES && (now() - start < seconds || (count < 3 && samples[0] < LONG_CALL)));
     return median_of(samples, count);
 }
 
 static void measure_workload(const struct sitting *sitting, const struct workload *workload,
                              struct measurement *result) {
     struct operands operands;
+    double seconds = sitting->contest->seconds;
     if (!operands_create(&operands, workload, sitting->library))
         result->outcome = OUTCOME_MISSING;
     else {
-        double median = sitting->seconds > 0 ? median_time(&operands, sitting->seconds) : 0;
+        double median = seconds > 0 ? median_time(&operands, seconds) : 0;
         double last =
             sitting->read_counters || median == 0 ? time_and_attribute(sitting, &operands, result) : 0;
         result->seconds = median > 0 ? median : last;
@@ -114,39 +120,66 @@ static void open_contender(struct sitting *sitting) {
     if (!ours || (backend && *backend && !strcasestr(backend, "auto")))
         return;
     bool has_lapack = false;
-    for (int i = 0; i < sitting->count; i++)
-        has_lapack |= routine_is_lapack(sitting->workloads[i].op.routine);
+    for (int i = 0; i < sitting->contest->workload_count; i++)
+        has_lapack |= routine_is_lapack(sitting->contest->workloads[i].op.routine);
     prime(sitting, has_lapack ? "dpotrf:4096" : "dgemm:2048");
+}
+
+static bool is_resident(const struct contender *contender) {
+    return contender->kind == CONTENDER_KERNEL || contender->kind == CONTENDER_FLOOR;
+}
+
+static struct measurement take_turn(struct sitting *sitting, int index) {
+    const struct contest *contest = sitting->contest;
+    const struct workload *workload = &contest->workloads[index];
+    struct measurement result = {0};
+    if (contest->turns)
+        child_yield();
+    show_progress("%s: %s (%d of %d)", sitting->contender->label, workload->text, index + 1,
+                  contest->workload_count);
+    if (is_resident(sitting->contender))
+        plugin_device_measure(&sitting->device, workload, contest->seconds,
+                              sitting->contender->kind == CONTENDER_FLOOR, &result);
+    else
+        measure_workload(sitting, workload, &result);
+    return result;
 }
 
 static void run_sitting(void *context) {
     struct sitting *sitting = context;
-    const struct contender *contender = sitting->contender;
-    bool resident = contender->kind == CONTENDER_KERNEL || contender->kind == CONTENDER_FLOOR;
-    struct plugin_device device;
-    show_progress("%s: starting", contender->label);
-    if (resident)
-        plugin_device_open(&device, contender->target);
+    show_progress("%s: starting", sitting->contender->label);
+    if (is_resident(sitting->contender))
+        plugin_device_open(&sitting->device, sitting->contender->target);
     else
         open_contender(sitting);
-    for (int i = 0; i < sitting->count; i++) {
-        show_progress("%s: %s (%d of %d)", contender->label, sitting->workloads[i].text, i + 1,
-                      sitting->count);
-        if (resident)
-            plugin_device_measure(&device, &sitting->workloads[i], sitting->seconds,
-                                  contender->kind == CONTENDER_FLOOR, &sitting->results[i]);
-        else
-            measure_workload(sitting, &sitting->workloads[i], &sitting->results[i]);
+    for (int i = 0; i < sitting->contest->workload_count; i++) {
+        struct measurement kept = take_turn(sitting, i);
+        for (int turn = 1; turn < sitting->contest->turns; turn++) {
+            struct measurement next = take_turn(sitting, i);
+            /* One bad outcome outweighs any good ones. */
+            if (next.outcome < kept.outcome || (next.outcome == kept.outcome && next.seconds < kept.seconds))
+                kept = next;
+        }
+        sitting->results[i] = kept;
     }
 }
 
-const struct measurement *measure(const struct contender *contender, const struct workload *workloads,
-                                  int count, double seconds) {
-    struct sitting sitting = {
-        contender, workloads, shared_memory(count * sizeof *sitting.results), count, seconds, NULL, NULL};
-    const char *ending = in_child(run_sitting, &sitting);
+const struct measurement *measure(const struct contest *contest) {
+    struct measurement *results =
+        shared_memory(sizeof *results * contest->contender_count * contest->workload_count);
+    struct sitting sittings[MOST_CONTENDERS];
+    struct child children[MOST_CONTENDERS];
+    for (int c = 0; c < contest->contender_count; c++) {
+        sittings[c] = (struct sitting){.contest = contest,
+                                       .contender = &contest->contenders[c],
+                                       .results = &results[c * contest->workload_count]};
+        children[c] = (struct child){.work = run_sitting, .context = &sittings[c]};
+    }
+    children_run(children, contest->contender_count);
     show_progress(NULL);
-    if (ending)
-        fprintf(stderr, "gpublas: %s did not finish: %s\n", contender->label, ending);
-    return sitting.results;
+    for (int c = 0; c < contest->contender_count; c++)
+        if (children[c].failure)
+            fprintf(stderr, "gpublas: %s did not finish: %s\n", contest->contenders[c].label,
+                    children[c].failure);
+    return results;
 }

@@ -1,4 +1,4 @@
-/* Timing workloads on one library, in a process of its own so that no other's threads compete. */
+/* Timing workloads on libraries, each in a process of its own so that no other's threads compete. */
 #ifndef TOOLS_MEASURE_H
 #define TOOLS_MEASURE_H
 
@@ -17,8 +17,19 @@ struct contender {
     const char *devices; /* a value for GPUBLAS_DEVICE, or NULL */
 };
 
-/* Times each workload for about `seconds`; with 0, makes one call. The result has a measurement for each. */
-const struct measurement *measure(const struct contender *contender, const struct workload *workloads,
-                                  int count, double seconds);
+enum { MOST_CONTENDERS = 32 };
+
+struct contest {
+    struct contender contenders[MOST_CONTENDERS];
+    const struct workload *workloads;
+    int contender_count, workload_count;
+    double seconds; /* for each timing; with 0, it is of one call */
+    /* The contenders alternate this often at each workload, and the best turn counts, so that a change in the
+     * machine's load meets them all. With 0, each does all its work before the next starts. */
+    int turns;
+};
+
+/* Returns the first contender's measurement for each workload, then the second's, and so on. */
+const struct measurement *measure(const struct contest *contest);
 
 #endif

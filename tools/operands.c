@@ -13,13 +13,25 @@
 
 static const int64_t PART_BYTES = 4 * MIB;
 
+/* Every array lies in its pages as malloc's large ones do. With malloc itself, alignment would depend on what
+ * else the library under test has allocated, and can change a short call's time by a third. */
+enum { HEADER_BYTES = 16 };
+
 static void *allocate(const struct operands *operands, double bytes) {
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)getpagesize();
-    void *array = bytes < memory ? calloc(1, (size_t)bytes + 1) : NULL;
-    if (!array)
+    size_t length = bytes < memory ? (size_t)bytes + HEADER_BYTES + 1 : 0;
+    size_t *block = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
         die(EXIT_FAILURE, "%s: an array of %.3g bytes does not fit in memory", operands->workload->text,
             bytes);
-    return array;
+    *block = length;
+    return (char *)block + HEADER_BYTES;
+}
+
+static void release(void *array) {
+    size_t *block = array ? (size_t *)((char *)array - HEADER_BYTES) : NULL;
+    if (block)
+        munmap(block, *block);
 }
 
 /* Random values from -scale to scale, or a copy of `from`. */
@@ -209,12 +221,12 @@ bool operands_create(struct operands *operands, const struct workload *workload,
 void operands_destroy(struct operands *operands) {
     for (enum operand operand = 0; operand < OPERANDS; operand++) {
         if (operands->at[ARG_A + operand] != op_matrix(&operands->op, operand)->memory)
-            free(op_matrix(&operands->op, operand)->memory);
-        free(operands->initial[operand]);
+            release(op_matrix(&operands->op, operand)->memory);
+        release(operands->initial[operand]);
     }
     for (enum argument argument = 0; argument < ARGUMENT_KINDS; argument++)
-        free(operands->at[argument]);
-    free(operands->factored);
+        release(operands->at[argument]);
+    release(operands->factored);
 }
 
 bool operands_change(const struct operands *operands) {

@@ -4,6 +4,7 @@
 #include "backends/start.h"
 #include "base/util.h"
 #include "call/op.h"
+#include "child.h"
 #include "host/blas.h"
 #include "route/cost.h"
 #include "verb.h"

@@ -4,6 +4,7 @@
 #include "base/profile.h"
 #include "base/share.h"
 #include "base/text.h"
+#include "child.h"
 #include "measure.h"
 #include "search.h"
 #include "survey.h"
@@ -39,8 +40,8 @@ static void set_number(const char *section, const char *key, double value) {
 
 static void tune_host(void) {
     struct workload workload = workload_parse("dgemm:2048");
-    const struct measurement *result =
-        measure(&(struct contender){CONTENDER_GPUBLAS, "host", "host", NULL}, &workload, 1, 0.5);
+    const struct measurement *result = measure(
+        &(struct contest){{{CONTENDER_GPUBLAS, "host", "host", NULL}}, &workload, 1, 1, .seconds = 0.5});
     if (result->outcome != OUTCOME_RIGHT)
         return;
     double flops = workload_work(&workload).flops / result->seconds;

@@ -4,7 +4,6 @@
 
 #include <getopt.h>
 #include <stdbool.h>
-#include <stddef.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -27,12 +26,5 @@ __attribute__((format(printf, 1, 2))) void show_progress(const char *format, ...
 /* The library that belongs to this command. */
 const char *library_folder(void);
 const char *library_path(void);
-
-/* Zeroed memory that children share. */
-void *shared_memory(size_t bytes);
-
-/* Drivers can be started only once in a process, and may crash, so each use gets a child. Returns NULL, or
- * how the child ended. */
-const char *in_child(void (*work)(void *context), void *context);
 
 #endif

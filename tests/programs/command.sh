@@ -34,10 +34,12 @@ done
 ends 2 frob gpublas bench frob:10
 ends 2 dgemm gpublas bench dgemm:many
 ends 2 'needs a value' gpublas bench --seconds
+ends 2 'whole number from 1' gpublas bench --turns 0
 ends 1 libmissing gpublas bench --seconds 0.01 --against libmissing.so dgemm:16
 need_backend openblas
 ends 0 'dgemm:40.*openblas' gpublas bench --seconds 0.01 --backend openblas dgemm:40
-gpublas bench --csv --seconds 0.01 --backend openblas --against libopenblas.so.0 dgemm:40 ssyrk:30x20:uplo=U,beta=1 |
+ends 1 'dgemm:40 .* ok ' gpublas bench --seconds 0.01 --turns 2 --backend openblas --against libmissing.so dgemm:40
+gpublas bench --csv --seconds 0.01 --turns 2 --backend openblas --against libopenblas.so.0 dgemm:40 ssyrk:30x20:uplo=U,beta=1 |
     python3 -c '
 import csv, sys
 rows = list(csv.DictReader(sys.stdin, strict=True))
