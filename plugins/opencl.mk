@@ -2,7 +2,8 @@
 
 kernel_sources = \
 	plugins/clruntime/dot.cl plugins/clruntime/element.cl plugins/clruntime/triangle.cl \
-	plugins/opencl/gemm.cl plugins/opencl/multiply.cl plugins/opencl/runs.cl plugins/opencl/staging.cl
+	plugins/opencl/async_turn.cl plugins/opencl/gemm.cl plugins/opencl/multiply.cl \
+	plugins/opencl/runs.cl plugins/opencl/turn.cl plugins/opencl/staging.cl
 EXTRA_DIST += $(kernel_sources)
 
 # A kernel's source is embedded as the bytes of an array initialiser.

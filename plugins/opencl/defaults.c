@@ -6,16 +6,20 @@
 typedef tiling tiling_table[GPUBLAS_TYPES][MOST_TILINGS];
 
 /* Columns: tile m, n, k; item m, n; vector; mma.
- * NVIDIA's compiler can halve a tiling's speed for one pair of transposes alone, so time all four. */
+ * NVIDIA's compiler can halve the speed of one pair of transposes alone, even after an edit to the kernel
+ * that means nothing, so time all four. */
 static const tiling_table nvidia_with_mma = {
-    [GPUBLAS_D] = {{128, 64, 8, 8, 8, 2, 16}, {32, 32, 16, 2, 4, 2, 16}, {16, 16, 8, 2, 4, 2, 16}},
+    [GPUBLAS_D] = {{128, 64, 8, 8, 8, 2, 16},
+                   {64, 64, 8, 4, 8, 2, 16},
+                   {32, 32, 8, 2, 4, 2, 16},
+                   {16, 16, 8, 2, 4, 2, 16}},
     [GPUBLAS_Z] = {{64, 64, 8, 4, 8, 2, 16}, {32, 32, 8, 4, 4, 2, 16}, {16, 16, 8, 2, 4, 2, 16}},
 };
 
 static const tiling_table nvidia = {
     [GPUBLAS_S] = {{128, 128, 8, 8, 16, 4, 0},
                    {64, 64, 16, 4, 8, 4, 0},
-                   {32, 32, 16, 2, 4, 2, 0},
+                   {32, 32, 32, 2, 4, 2, 0},
                    {16, 16, 8, 2, 4, 2, 0}},
     [GPUBLAS_C] = {{128, 64, 8, 8, 8, 4, 0}, {64, 64, 8, 4, 8, 4, 0}, {32, 32, 16, 4, 4, 4, 0}},
 };
@@ -89,7 +93,7 @@ static const int cpu_shapes[][5] = {
 };
 
 static bool sums_fit_registers(const tiling *t, const clruntime_traits *traits, gpublas_type type) {
-    return traits->is_cpu || t->item_m * t->item_n * gpublas_type_size(type) <= 512;
+    return traits->is_cpu || tiling_sum_bytes(t, type) <= MOST_GPU_SUM_BYTES;
 }
 
 bool tiling_candidate(const clruntime_traits *traits, gpublas_type type, int index, tiling *t) {

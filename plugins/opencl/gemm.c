@@ -11,6 +11,10 @@ static const char source[] = {
 
 #include "plugins/opencl/multiply.inc"
 
+#include "plugins/opencl/turn.inc"
+
+#include "plugins/opencl/async_turn.inc"
+
 #include "plugins/opencl/gemm.inc"
     0};
 
@@ -18,9 +22,9 @@ static clruntime_kernel make_variant(const gpublas_op *op, const tiling *t) {
     clruntime_kernel kernel = {.name = "gemm", .source = source, .group_size = tiling_group_size(t)};
     snprintf(kernel.options, sizeof kernel.options,
              "-DTILE_M=%d -DTILE_N=%d -DTILE_K=%d -DITEM_M=%d -DITEM_N=%d -DVECTOR=%d -DMMA=%d "
-             "-DA_ALONG_K=%d -DB_ALONG_K=%d",
-             t->tile_m, t->tile_n, t->tile_k, t->item_m, t->item_n, t->vector, t->mma, op->transa != 'N',
-             op->transb == 'N');
+             "-DASYNC=%d -DA_ALONG_K=%d -DB_ALONG_K=%d",
+             t->tile_m, t->tile_n, t->tile_k, t->item_m, t->item_n, t->vector, t->mma,
+             tiling_is_async(t, op->type), op->transa != 'N', op->transb == 'N');
     return kernel;
 }
 

@@ -1,4 +1,4 @@
-/* The innermost product, which adds to an item's sums for one run of rows in four adjacent columns.
+/* The arithmetic. The innermost product adds to an item's sums for one run of rows in four adjacent columns.
  *
  * Work-items form teams of TEAM_M x TEAM_N, the size of an NVIDIA warp where the group is large enough. Each
  * version says how deep one step goes, and where in its team's patch an item reads and writes. */
@@ -65,3 +65,30 @@ INLINE void multiply_add(reals *sums, reals a, b_piece b) {
 }
 
 #endif
+
+#define BLOCKS_M (ITEM_M / VECTOR)
+#define BLOCKS_N (ITEM_N / 4)
+#define BLOCK_STEP_M (TEAM_M * VECTOR)
+#define BLOCK_STEP_N (TEAM_N * 4)
+
+/* What an item needs for one step along k. */
+typedef struct {
+    reals a[PARTS][BLOCKS_M];
+    b_piece b[PARTS][BLOCKS_N];
+} factors;
+
+typedef struct {
+    reals at[PARTS][BLOCKS_N][BLOCKS_M][4];
+} sums;
+
+/* Part p of a times part q of b is imaginary if they differ, and negative if both are imaginary. */
+INLINE void add_products(sums *s, const factors *f) {
+    UNROLL for (int pair = 0; pair < PARTS * PARTS; pair++) {
+        int p = pair / PARTS, q = pair % PARTS;
+        UNROLL for (int j = 0; j < BLOCKS_N; j++) {
+            UNROLL for (int i = 0; i < BLOCKS_M; i++) {
+                multiply_add(s->at[p ^ q][j][i], f->a[p][i], p & q ? -f->b[q][j] : f->b[q][j]);
+            }
+        }
+    }
+}

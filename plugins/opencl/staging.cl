@@ -1,8 +1,10 @@
-/* Brings slices of a and b, TILE_K deep, from global memory through registers into local memory.
+/* Slices of a and b, TILE_K deep, on their way from global to local memory.
  *
  * The two are treated alike: `breadth` is the direction of m for a and of n for b. In global memory a slice
- * is a set of lines that lie along k or along the breadth. In local memory it is always
- * [part][depth][breadth]. */
+ * is a set of lines that lie along k or along the breadth. In local memory it is [part][depth][breadth]. */
+
+/* The slices of each operand that local memory holds. */
+#define STAGES (ASYNC ? 3 : 2)
 
 /* Padding after each depth, and for the matrix instruction after every fourth, spreads both the reads and the
  * transposing writes over the banks of local memory. */
@@ -17,7 +19,7 @@
 typedef struct {
     int breadth;
     bool along_k, conjugates;
-    local real *slices; /* two of them */
+    local real *slices;
     long ld;
     int breadth_left;           /* from the start of the tile to the edge of the matrix */
     bool whole;                 /* whether all runs are, in a slice of full depth */
@@ -35,22 +37,23 @@ INLINE void aim(operand *x, global const real *memory, long offset, int start, i
     x->next = memory + PARTS * (offset + start * (x->along_k ? x->ld : 1) + x->line * x->ld + x->place);
 }
 
-INLINE void load_share(run *share, const operand *x, bool whole, int depth_left) {
-    int places_left = (x->along_k ? depth_left : x->breadth_left) - x->place;
-    int lines_left = (x->along_k ? x->breadth_left : depth_left) - x->line;
-    UNROLL_ON_GPU for (int i = 0; i < LARGEST_SHARE; i++) {
-        int line = i * x->line_step;
-        if (i < SHARE(x->breadth))
-            share[i] = load_run(x->next + PARTS * line * x->ld, whole, line < lines_left ? places_left : 0);
-    }
+/* This item's run number i in the next slice. */
+INLINE global const real *find_run(const operand *x, int i) {
+    return x->next + PARTS * (i * x->line_step) * x->ld;
 }
 
-/* Reads this item's share of the next slice. One branch for all its runs lets their loads overlap. */
-INLINE void fetch(run *share, operand *x, int depth_left, bool known_whole) {
-    if (known_whole || (x->whole && depth_left >= TILE_K))
-        load_share(share, x, true, depth_left);
-    else
-        load_share(share, x, false, depth_left);
+/* How many of that run's elements lie inside the matrix: may be negative, or more than a run has. */
+INLINE int count_in_run(const operand *x, int i, int depth_left) {
+    int places_left = (x->along_k ? depth_left : x->breadth_left) - x->place;
+    int lines_left = (x->along_k ? x->breadth_left : depth_left) - x->line;
+    return i * x->line_step < lines_left ? places_left : 0;
+}
+
+INLINE bool is_whole(const operand *x, int depth_left) {
+    return x->whole && depth_left >= TILE_K;
+}
+
+INLINE void advance(operand *x) {
     x->next += PARTS * TILE_K * (x->along_k ? 1 : x->ld);
 }
 
@@ -58,26 +61,9 @@ INLINE local real *find_plane(const operand *x, int slice, int part) {
     return x->slices + slice * SLICE_SIZE(x->breadth) + part * AT_DEPTH(TILE_K, x->breadth);
 }
 
-INLINE void stash_part(local real *plane, const operand *x, int lines_on, reals value) {
-    if (x->along_k) {
-        local real *first = plane + AT_DEPTH(x->place, x->breadth) + x->line + lines_on;
-        lanes column;
-        column.vectors[0] = value;
-        UNROLL for (int i = 0; i < VECTOR; i++) {
-            first[AT_DEPTH(i, x->breadth)] = column.scalars[i];
-        }
-    } else {
-        local real *first = plane + AT_DEPTH(x->line, x->breadth) + x->place;
-        *(local reals *)(first + AT_DEPTH(lines_on, x->breadth)) = value;
-    }
+INLINE int after(int slice) {
+    return STAGES == 2 ? slice ^ 1 : slice == STAGES - 1 ? 0 : slice + 1;
 }
 
-INLINE void stash(const run *share, const operand *x, int slice) {
-    UNROLL_ON_GPU for (int i = 0; i < LARGEST_SHARE; i++) {
-        UNROLL for (int p = 0; p < PARTS; p++) {
-            if (i < SHARE(x->breadth))
-                stash_part(find_plane(x, slice, p), x, i * x->line_step,
-                           p == 1 && x->conjugates ? -share[i].part[p] : share[i].part[p]);
-        }
-    }
-}
+/* A FIRST turn has nothing to multiply yet, and an INNER one tests for no edges. */
+typedef enum { FIRST, INNER, ANY } turn;

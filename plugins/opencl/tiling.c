@@ -25,7 +25,8 @@ static bool is_shared_evenly(const tiling *t, int breadth) {
 
 static size_t local_bytes(const tiling *t, gpublas_type type) {
     int padding = (t->vector > 4 ? t->vector : 4) + (t->mma ? 1 : 0);
-    return 2 * gpublas_type_size(type) * t->tile_k * (t->tile_m + t->tile_n + 2 * padding);
+    return (tiling_is_async(t, type) ? 3 : 2) * gpublas_type_size(type) * t->tile_k *
+           (t->tile_m + t->tile_n + 2 * padding);
 }
 
 /* Elsewhere the instruction is missing, or no faster than plain arithmetic. */

@@ -13,6 +13,9 @@ typedef struct {
 
 enum { MOST_TILINGS = 4, TILING_TEXT_SIZE = 128 };
 
+/* Half the registers that a GPU gives a work-item. */
+enum { MOST_GPU_SUM_BYTES = 512 };
+
 /* A type's tilings, from the one for large products, which tuning replaces, to the smallest. */
 typedef struct {
     tiling sizes[MOST_TILINGS];
@@ -21,6 +24,15 @@ typedef struct {
 
 static inline int tiling_group_size(const tiling *t) {
     return t->tile_m / t->item_m * (t->tile_n / t->item_n);
+}
+
+static inline size_t tiling_sum_bytes(const tiling *t, gpublas_type type) {
+    return gpublas_type_size(type) * t->item_m * t->item_n;
+}
+
+/* Whether async_turn.cl takes the place of turn.cl. */
+static inline bool tiling_is_async(const tiling *t, gpublas_type type) {
+    return t->mma && type == GPUBLAS_D && t->tile_k == 8;
 }
 
 /* tiling.c */
