@@ -57,7 +57,7 @@ static enum reason gather(struct crew *crew, struct backend *backend, const stru
     if (crew->count)
         return REASON_NONE;
     return count_in_state(backend, DEVICE_OPEN)     ? REASON_UNSUPPORTED
-           : count_in_state(backend, DEVICE_CLOSED) ? REASON_MEMORY
+           : count_in_state(backend, DEVICE_CLOSED) ? REASON_NOT_STARTED
                                                     : REASON_FAULT;
 }
 
@@ -84,7 +84,9 @@ enum reason crew_for_rule(struct crew *crew, struct backend *backend, const stru
     request.devices = devices_wanted(request.backend, call);
     if (request.devices > 1 && lacks_devices(request.backend, request.devices))
         backend_start(request, true);
-    return gather(crew, request.backend, call, request.devices, true);
+    enum reason refusal = gather(crew, request.backend, call, request.devices, true);
+    /* Only a lack of memory leaves a device closed after its start. */
+    return refusal == REASON_NOT_STARTED ? REASON_MEMORY : refusal;
 }
 
 enum reason crew_of_open_devices(struct crew *crew, struct backend *backend, const struct call *call) {

@@ -19,7 +19,7 @@ enum reason drivers_forbidden(void);
 enum reason crew_for_rule(struct crew *crew, struct backend *backend, const struct call *call);
 
 /* For the cost model: the least busy of the devices that are open. Starts more in the background if they
- * would help. */
+ * would help. Gives REASON_NOT_STARTED if none is open, but one may yet be. */
 enum reason crew_of_open_devices(struct crew *crew, struct backend *backend, const struct call *call);
 
 /* The seconds until the whole crew is free. */

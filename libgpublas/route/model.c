@@ -8,8 +8,13 @@
 
 #include <stdlib.h>
 
-/* A side's first runs of a shape are cold, so the best of this many stands for it. */
-enum { SAMPLES_TO_TRUST = 3, CALLS_BETWEEN_RETRIALS = 64 };
+/* A side's first runs of a shape are cold. Two show whether it has a chance, and the best of five stands for
+ * it. */
+enum { SAMPLES_TO_JUDGE = 2, SAMPLES_TO_TRUST = 5 };
+
+/* A close second is tried again after this much work on a shape, and then each time the work has doubled. A
+ * library's threads spin for a tenth of a second after one call, and slow the calls that follow. */
+static const double FIRST_RETRIAL_SECONDS = 0.5;
 
 /* Shorter calls say little about others. */
 static const double TELLING_SECONDS = 1e-3;
@@ -20,7 +25,7 @@ static const double TRIAL_SHARE = 0.03, TRIAL_ALLOWANCE_SECONDS = 0.02;
 /* All corrections are measured seconds over guessed seconds; 0 means unknown. */
 static struct history {
     uint64_t shape;
-    unsigned calls;
+    double seconds_of_work, retrial_at;
     int samples[SIDES];
     double correction[SIDES];
 } histories[4096];
@@ -67,7 +72,7 @@ struct forecast model_guess(const struct call *call, const struct blas *host) {
 static struct history *history_of(uint64_t shape) {
     struct history *history = &histories[(shape ^ shape >> 32) % COUNT_OF(histories)];
     if (history->shape != shape)
-        *history = (struct history){.shape = shape};
+        *history = (struct history){.shape = shape, .retrial_at = FIRST_RETRIAL_SECONDS};
     return history;
 }
 
@@ -94,16 +99,16 @@ static double handicapped(const struct forecast *forecast, enum side side) {
                                                                 : UNMEASURED_HANDICAP);
 }
 
-static bool deserves_trial(const struct forecast *forecast, enum side side, enum side best, unsigned calls) {
-    if (side == best || forecast->guess[side] == 0 || forecast->samples[best] < SAMPLES_TO_TRUST - 1)
+static bool deserves_trial(const struct forecast *forecast, enum side side, enum side best) {
+    int samples = forecast->samples[side];
+    if (side == best || forecast->guess[side] == 0 || samples >= SAMPLES_TO_TRUST ||
+        forecast->samples[best] < SAMPLES_TO_JUDGE)
         return false;
-    if (forecast->samples[side] >= SAMPLES_TO_TRUST)
-        return calls % CALLS_BETWEEN_RETRIALS == 0 && forecast->seconds[side] < 1.5 * forecast->seconds[best];
     double hoped = forecast->seconds[side];
-    if (forecast->samples[side] < SAMPLES_TO_TRUST - 1)
+    if (samples < SAMPLES_TO_JUDGE)
         hoped =
             shorter(hoped, forecast->guess[side] * shorter(general_correction(side, forecast->routine), 1));
-    return hoped < 2.5 * forecast->seconds[best];
+    return hoped < (samples <= SAMPLES_TO_JUDGE ? 2.5 : 1.5) * forecast->seconds[best];
 }
 
 enum side model_choose(const struct forecast *forecast, bool *trial) {
@@ -113,11 +118,10 @@ enum side model_choose(const struct forecast *forecast, bool *trial) {
             best = side;
     enum side chosen = best;
     pthread_mutex_lock(&lock);
-    unsigned calls = ++history_of(forecast->shape)->calls;
     double allowed = TRIAL_ALLOWANCE_SECONDS + TRIAL_SHARE * seconds_in_calls - seconds_lost_to_trials;
     for (enum side side = 0; side < SIDES && chosen == best; side++) {
         double loss = longer(forecast->seconds[side] - forecast->seconds[best], 0);
-        if (loss <= allowed && deserves_trial(forecast, side, best, calls)) {
+        if (loss <= allowed && deserves_trial(forecast, side, best)) {
             chosen = side;
             seconds_lost_to_trials += loss;
         }
@@ -132,6 +136,16 @@ static double blend(double old, double measured) {
     return measured < old ? (old + measured) / 2 : (3 * old + shorter(measured, 2 * old)) / 4;
 }
 
+static void count_work(struct history *history, enum side used, double seconds) {
+    history->seconds_of_work += seconds;
+    if (history->seconds_of_work < history->retrial_at)
+        return;
+    history->retrial_at = 2 * history->seconds_of_work;
+    for (enum side side = 0; side < SIDES; side++)
+        if (side != used)
+            history->samples[side] = (int)least(history->samples[side], SAMPLES_TO_JUDGE + 1);
+}
+
 static void learn(const struct forecast *forecast, enum side side, double seconds) {
     double measured = seconds / forecast->guess[side];
     struct history *history = history_of(forecast->shape);
@@ -140,6 +154,7 @@ static void learn(const struct forecast *forecast, enum side side, double second
         *own = history->samples[side]++ ? shorter(*own, measured) : measured;
     else
         *own = blend(*own, measured);
+    count_work(history, side, seconds);
     /* A host's loop over a batch is unlike its single calls. */
     if (forecast->guess[side] >= TELLING_SECONDS && (side != SIDE_HOST || forecast->guess[SIDE_THREADS] == 0))
         *general = *general || side == SIDE_DEVICE

@@ -100,21 +100,20 @@ static enum reason start_if_repaid(const struct forecast *forecast, double savin
     return REASON_STARTING;
 }
 
-/* REASON_MEMORY stands for a device that is not open but may yet be. */
 static enum reason find_running_devices(struct route *route, const struct call *call) {
     struct backend *backend = backend_automatic();
     if (backend_lost_to_fork() || backend_found_no_gpu())
         return backend_found_no_gpu() ? REASON_NO_GPU : REASON_FORKED;
-    enum reason refusal = backend ? crew_of_open_devices(&route->crew, backend, call) : REASON_MEMORY;
+    enum reason refusal = backend ? crew_of_open_devices(&route->crew, backend, call) : REASON_NOT_STARTED;
     if (!refusal && routine_is_lapack(call->signature->routine) && !backend->lapack_started)
-        return REASON_MEMORY;
+        return REASON_NOT_STARTED;
     return refusal;
 }
 
 /* Leaves a guess for the device in the forecast if there is one, or could be. */
 static enum reason find_devices(struct route *route, const struct call *call) {
     enum reason refusal = find_running_devices(route, call);
-    if (refusal && refusal != REASON_MEMORY)
+    if (refusal && refusal != REASON_NOT_STARTED)
         return refusal;
     guess_devices(route, call, backend_automatic());
     double saving = on_cpu(&route->forecast) - route->forecast.seconds[SIDE_DEVICE];
@@ -125,7 +124,10 @@ static enum reason find_devices(struct route *route, const struct call *call) {
         return progress;
     refusal = find_running_devices(route, call);
     guess_devices(route, call, backend_automatic());
-    return refusal == REASON_MEMORY && backend_starting_since() ? REASON_STARTING : refusal;
+    if (refusal != REASON_NOT_STARTED)
+        return refusal;
+    /* Only a lack of memory leaves a device closed after its start. */
+    return backend_starting_since() ? REASON_STARTING : REASON_MEMORY;
 }
 
 static void choose_by_model(struct route *route, const struct call *call) {
