@@ -25,8 +25,9 @@ libgpublas_libcore_la_SOURCES = \
 	libgpublas/offload/layout.c libgpublas/offload/layout.h libgpublas/offload/level3.c \
 	libgpublas/offload/offload.h libgpublas/offload/pipeline.c libgpublas/offload/pipeline.h \
 	libgpublas/offload/plan.c libgpublas/offload/plan.h libgpublas/offload/resident.c \
-	libgpublas/offload/ring.c libgpublas/offload/ring.h libgpublas/offload/schedule.c \
-	libgpublas/offload/schedule.h libgpublas/offload/shrink.h \
+	libgpublas/offload/ring.c libgpublas/offload/ring.h libgpublas/offload/schedule.h \
+	libgpublas/offload/schedule_product.c libgpublas/offload/schedule_triangle.c \
+	libgpublas/offload/shrink.h libgpublas/offload/stage.c libgpublas/offload/stage.h \
 	libgpublas/report/counters.c libgpublas/report/counters.h libgpublas/report/reason.c \
 	libgpublas/report/reason.h libgpublas/report/shared_file.c libgpublas/report/shared_file.h \
 	libgpublas/report/summary.c libgpublas/report/summary.h libgpublas/report/tally.c \

@@ -15,7 +15,7 @@ static const char *error(void) {
 
 static gpublas_status list(bool gpus_only, gpublas_device_info *devices, int capacity, int *count) {
     (void)gpus_only, (void)capacity;
-    /* With triangles of order 1, the core does all the rest of trsm and trmm by gemm. */
+    /* With triangles of order 1, the core does all the rest of trsm by gemm. */
     devices[0] = (gpublas_device_info){.name = "plain loops",
                                        .memory = 1 << 30,
                                        .largest_buffer = 1 << 30,
@@ -104,12 +104,12 @@ static void gemm(gpublas_op op) {
     }
 }
 
-static void triangle(const gpublas_op *op) {
+static void trsm(const gpublas_op *op) {
     double complex diagonal = op->diag == 'U' ? 1 : get(op->type, op->a, op->transa, 0, 0);
     for (int64_t j = 0; j < op->n; j++)
         for (int64_t i = 0; i < op->m; i++) {
             double complex value = op->alpha * get(op->type, op->c, 'N', i, j);
-            put(op->type, op->c, i, j, op->routine == GPUBLAS_TRSM ? value / diagonal : value * diagonal);
+            put(op->type, op->c, i, j, value / diagonal);
         }
 }
 
@@ -128,7 +128,7 @@ static gpublas_status run(gpublas_device *device, const gpublas_op *op, int queu
     else if (op->routine == GPUBLAS_DOT)
         dot(op);
     else
-        triangle(op);
+        trsm(op);
     return GPUBLAS_OK;
 }
 

@@ -39,13 +39,13 @@ static inline bool gpublas_type_is_double(gpublas_type type) {
 }
 
 typedef enum {
-    /* Every device runs these four. */
+    /* Every device runs these three. */
     GPUBLAS_GEMM, /* `batch` products, each operand `stride` elements after the last */
     GPUBLAS_TRSM, /* in place on c, by substitution; the order of a is at most `largest_triangle` */
-    GPUBLAS_TRMM, /* in place on c, with the same limit; above order 1, c holds only finite values */
     GPUBLAS_DOT, /* real types: c[0] = the sum of a(i,j) b(i,j) over m x n; ld = m, except for located vectors
                   */
     /* These reach only a plugin that has `locate`, on the program's own device memory. */
+    GPUBLAS_TRMM, /* in place on c, with trsm's limit; above order 1, c holds only finite values */
     GPUBLAS_SYMM,
     GPUBLAS_HEMM,
     GPUBLAS_SYRK,

@@ -124,12 +124,12 @@ static struct task diagonal_block(const struct task *task, struct span span, sca
     return block;
 }
 
-/* out[to] = beta out[to] + alpha left[to, from] out[from] */
-static struct task coupling(const struct task *task, struct span from, struct span to, scalar alpha,
-                            scalar beta) {
+/* out[to] = beta out[to] + alpha left[to, from] source[from] */
+static struct task coupling(const struct task *task, const struct view *source, struct span from,
+                            struct span to, scalar alpha, scalar beta) {
     struct view left =
         view_part(task->term[0].left, (struct region){to.first, from.first, to.count, from.count});
-    struct view right = rows_of(task->out, from), out = rows_of(task->out, to);
+    struct view right = rows_of(*source, from), out = rows_of(task->out, to);
     left.shape = GENERAL;
     struct term term = {alpha, left, right};
     if (out.transposed)
@@ -154,7 +154,8 @@ void task_split_triangle(const struct task *task, int64_t largest, task_sink *em
     scalar alpha = task->term[0].alpha;
     /* A solve needs the independent rows' new values, a multiplication their old ones. */
     struct task first = diagonal_block(task, solves ? independent : dependent, alpha);
-    struct task between = coupling(task, independent, dependent, solves ? -1 : alpha, solves ? alpha : 1);
+    struct task between =
+        coupling(task, &task->out, independent, dependent, solves ? -1 : alpha, solves ? alpha : 1);
     struct task second = diagonal_block(task, solves ? dependent : independent, solves ? 1 : alpha);
     task_split_triangle(&first, largest, emit, context);
     emit(&between, context);
@@ -167,11 +168,23 @@ void task_split_rows(const struct task *task, int64_t first, int64_t count, int6
     struct span solved = task_runs_downward(task)
                              ? (struct span){0, first}
                              : (struct span){first + count, task_depth(task) - first - count};
-    struct task update = coupling(task, solved, rows, -1, task->term[0].alpha);
+    struct task update = coupling(task, &task->out, solved, rows, -1, task->term[0].alpha);
     struct task block = diagonal_block(task, rows, solved.count ? 1 : task->term[0].alpha);
     if (solved.count)
         emit(&update, context);
     task_split_triangle(&block, largest, emit, context);
+}
+
+struct region task_coefficients(const struct task *task, int64_t first, int64_t count) {
+    return task_runs_downward(task) ? (struct region){first, 0, count, first + count}
+                                    : (struct region){first, first, count, task_depth(task) - first};
+}
+
+struct task task_multiply_rows(const struct task *task, const struct view *source, int64_t first,
+                               int64_t count) {
+    struct region used = task_coefficients(task, first, count);
+    return coupling(task, source, (struct span){used.column, used.columns}, (struct span){first, count},
+                    task->term[0].alpha, 0);
 }
 
 enum axis { NO_AXIS, ROWS, COLUMNS, DEPTH };

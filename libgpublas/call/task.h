@@ -55,10 +55,17 @@ void task_split_triangle(const struct task *task, int64_t largest, task_sink *em
 /* Whether a solve goes from the first row to the last, and not the other way. */
 bool task_runs_downward(const struct task *task);
 
-/* The same for some rows of a solve, once the rows before them hold their solution; or for all rows of
- * either. */
+/* Splits some rows of a solve likewise, once the rows before them hold their solution. */
 void task_split_rows(const struct task *task, int64_t first, int64_t count, int64_t largest, task_sink *emit,
                      void *context);
+
+/* The part of the triangle that some rows of the output depend on. */
+struct region task_coefficients(const struct task *task, int64_t first, int64_t count);
+
+/* Some rows of a multiplication as a plain product, given a copy of the old output. The zeros among their
+ * coefficients must be in memory. */
+struct task task_multiply_rows(const struct task *task, const struct view *source, int64_t first,
+                               int64_t count);
 
 /* Emits products in which each view is GENERAL or no more than `largest` on a side. */
 void task_split_shapes(const struct task *task, int64_t largest, task_sink *emit, void *context);

@@ -40,6 +40,10 @@ static struct layout arrange(const struct task *task, const int64_t sides[SIDES]
             layout.bytes += layout.mirrored ? 0 : twin_bytes(task->type, &block.term[t].right, items);
         }
     }
+    if (task->routine == GPUBLAS_TRMM) {
+        layout.old_output = layout.bytes;
+        layout.bytes += twin_bytes(task->type, &block.out, items);
+    }
     return layout;
 }
 

@@ -13,6 +13,7 @@ struct layout {
     bool mirrored;                /* each right operand is the transpose of a left one, and shares its area */
     /* Byte offsets. The output is at 0. */
     int64_t left[MOST_BUFFERS][2], right[MOST_BUFFERS][2];
+    int64_t old_output; /* a triangular multiplication is not done in place */
     int64_t bytes;
 };
 

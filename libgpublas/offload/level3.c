@@ -58,7 +58,8 @@ static bool run_block(struct worksite *site, const struct task *block, const str
         return false;
     }
     struct plan plan = {0};
-    schedule_block(&plan, block, previous, layout, site->lease.device->info.largest_triangle);
+    scheduler *schedule = block->routine == GPUBLAS_GEMM ? schedule_product : schedule_triangle;
+    schedule(&plan, block, previous, layout, &site->lease.device->info);
     struct recovery recovery = {finish_on_host, &(struct unfinished){block, site->host}};
     if (pipeline_run(&site->lease, &plan, layout->bytes, &recovery))
         return true;

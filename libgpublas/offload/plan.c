@@ -24,6 +24,7 @@ static void add(struct plan *plan, int queue, const struct step *step) {
 }
 
 void plan_upload(struct plan *plan, struct transfer transfer, bool expand) {
+    transfer.mirrors = expand && (transfer.host.shape == SYMMETRIC || transfer.host.shape == HERMITIAN);
     if (!expand)
         transfer.region = view_clip(&transfer.host, transfer.region);
     struct step step = {.after = {[GPUBLAS_COMPUTE_0] = plan->reusable_after[0], plan->reusable_after[1]},
@@ -56,6 +57,11 @@ void plan_download(struct plan *plan, struct transfer transfer) {
         add(plan, GPUBLAS_DOWNLOADS, &step);
 }
 
+void plan_await_ops(struct plan *plan) {
+    for (int lane = 0; lane < 2; lane++)
+        plan->computed[lane] = plan->queues[GPUBLAS_COMPUTE_0 + lane].count;
+}
+
 void plan_switch_lane(struct plan *plan) {
     plan->lane ^= 1;
 }
@@ -66,6 +72,13 @@ struct transfer transfer_of(gpublas_type type, const struct view *host, const st
                              .host = view_as_stored(*host),
                              .device = twin->matrix,
                              .region = {0, 0, host->rows, host->columns * batch}};
+}
+
+struct transfer transfer_of_part(gpublas_type type, const struct view *host, const struct view *twin,
+                                 struct region region) {
+    struct transfer transfer = transfer_of(type, host, twin, 1);
+    transfer.region = host->transposed ? region_transposed(region) : region;
+    return transfer;
 }
 
 static struct grid panels_of(const struct transfer *transfer) {

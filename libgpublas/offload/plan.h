@@ -12,6 +12,7 @@ struct transfer {
     struct region region;
     scalar beta;      /* downloads: what the caller's old values are multiplied by */
     bool whole_rows;  /* downloads: a fault must not leave a row half written */
+    bool mirrors;     /* uploads: the other triangle goes up too, as a mirror image */
     bool finite_only; /* uploads: a NaN or Inf ends the run */
 };
 
@@ -46,12 +47,19 @@ task_sink plan_task;
 /* Waits for the operations so far in the current lane. */
 void plan_download(struct plan *plan, struct transfer transfer);
 
+/* Later operations wait for all those so far. */
+void plan_await_ops(struct plan *plan);
+
 /* Later operations go to the other compute queue, and may overlap the earlier ones. */
 void plan_switch_lane(struct plan *plan);
 
 /* A whole view, with `batch` matrices. */
 struct transfer transfer_of(gpublas_type type, const struct view *host, const struct view *twin,
                             int64_t batch);
+
+/* `region` counts after transposition. */
+struct transfer transfer_of_part(gpublas_type type, const struct view *host, const struct view *twin,
+                                 struct region region);
 
 /* A whole view; a triangle goes in panels, so that little of the other one travels. */
 void plan_upload_stored(struct plan *plan, struct transfer transfer);

@@ -3,6 +3,9 @@
 /* All threads share a piece, which keeps the ring small and the first upload early. */
 static const int64_t CHUNKS_IN_PIECE = 16;
 
+/* The columns of a mirror image are rows in host memory, so a chunk of one needs many. */
+static const int64_t MIRRORED_COLUMNS = 128;
+
 /* The device's padding travels with the last rows of a column, which makes more copies contiguous. */
 static int64_t padded_rows(const struct transfer *transfer, struct region region) {
     return region.row + region.rows == transfer->host.rows ? transfer->device.ld - region.row : region.rows;
@@ -21,6 +24,13 @@ static struct grid pieces_of(const struct ring *ring, const struct transfer *tra
         return grid_of(region, elements);
     int64_t pieces = divide_up(region.columns, most(elements / rows, 1));
     return grid_of_parts(region, region.rows, divide_up(region.columns, pieces));
+}
+
+static struct grid chunks_of(const struct transfer *transfer, struct region piece, int64_t elements) {
+    int64_t columns = least(piece.columns, MIRRORED_COLUMNS);
+    if (!transfer->mirrors || piece.rows * columns <= elements)
+        return grid_of(piece, elements);
+    return grid_of_parts(piece, round_up(divide_up(elements, columns), 32), columns);
 }
 
 bool ring_can_open(const struct ring *ring) {
@@ -42,7 +52,7 @@ struct slot *ring_open(struct ring *ring) {
                                      ring->pinned + ring->opened % SLOTS * ring->slot_bytes,
                                      ld * region.columns * size <= ring->slot_bytes ? ld : region.rows,
                                      ring->streams};
-    slot->chunks = grid_of(region, ring->piece_bytes / CHUNKS_IN_PIECE / size);
+    slot->chunks = chunks_of(transfer, region, ring->piece_bytes / CHUNKS_IN_PIECE / size);
     ring->next = slot->ends_step ? (struct position){ring->next.step + 1, 0}
                                  : (struct position){ring->next.step, ring->next.piece + 1};
     ring->opened++;

@@ -7,7 +7,9 @@
 
 /* `previous` is the block that last ran in this layout, or NULL. Inputs that it left in place do not go up
  * again. */
-void schedule_block(struct plan *plan, const struct task *block, const struct task *previous,
-                    const struct layout *layout, int64_t largest_triangle);
+typedef void scheduler(struct plan *plan, const struct task *block, const struct task *previous,
+                       const struct layout *layout, const gpublas_device_info *device);
+
+scheduler schedule_product, schedule_triangle;
 
 #endif

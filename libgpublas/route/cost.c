@@ -8,7 +8,7 @@
 
 /* Rates are flops or bytes a second, for double precision. */
 static const double CORE_FLOPS = 45e9, OWN_KERNEL_FLOPS = 15e9, TYPICAL_GPU_FLOPS = 10e12;
-static const double CORE_BYTES = 7e9, MEMORY_BYTES = 90e9, LINK_BYTES = 45e9;
+static const double CORE_BYTES = 7e9, MEMORY_BYTES = 90e9;
 static const double FLOPS_TO_OCCUPY_A_CORE = 2e6;
 static const double LIBRARY_CALL_SECONDS = 150e-9, TEAM_SECONDS = 15e-6, DEVICE_CALL_SECONDS = 100e-6;
 static const double START_SECONDS = 0.6;

@@ -8,6 +8,9 @@
 /* A side that has not been measured on a shape must promise this much more than the host. */
 #define UNMEASURED_HANDICAP 1.25
 
+/* Bytes a second between host and device, each way. */
+#define LINK_BYTES 45e9
+
 double cost_on_host(const gpublas_op *op);
 
 /* For our own kernel on a single thread. */

@@ -14,40 +14,36 @@ static gpublas_status start(cl_command_queue queue, gpublas_status enqueued) {
     return enqueued != GPUBLAS_OK ? enqueued : clruntime_check(clFlush(queue), "starting queued work");
 }
 
-static bool is_contiguous(const gpublas_copy *copy) {
-    return copy->pitch == copy->width || copy->columns == 1;
+static gpublas_status transfer(gpublas_device *device, const gpublas_copy *copy, int direction, int event) {
+    /* The reading functions differ only in that their pointer is not to const. */
+    bool up = direction == GPUBLAS_UPLOADS;
+    __typeof__(clEnqueueReadBuffer) *line = up ? (void *)clEnqueueWriteBuffer : (void *)clEnqueueReadBuffer;
+    __typeof__(clEnqueueReadBufferRect) *rectangle =
+        up ? (void *)clEnqueueWriteBufferRect : (void *)clEnqueueReadBufferRect;
+    cl_command_queue queue = device->queues[direction];
+    cl_event *done = &device->events[direction][event];
+    const size_t origin[3] = {copy->offset}, region[3] = {copy->width, copy->columns, 1};
+    cl_int code = copy->pitch == copy->width || copy->columns == 1
+                      ? line(queue, copy->memory, CL_FALSE, copy->offset, copy->width * copy->columns,
+                             copy->pinned, 0, NULL, done)
+                      : rectangle(queue, copy->memory, CL_FALSE, origin, no_offset, region, copy->pitch, 0,
+                                  copy->width, 0, copy->pinned, 0, NULL, done);
+    return start(queue, clruntime_check(code, up ? "uploading" : "downloading"));
 }
 
 gpublas_status clruntime_upload(gpublas_device *device, const gpublas_copy *copy, int event) {
-    cl_command_queue queue = device->queues[GPUBLAS_UPLOADS];
-    cl_event *done = &device->events[GPUBLAS_UPLOADS][event];
-    const size_t origin[3] = {copy->offset}, region[3] = {copy->width, copy->columns, 1};
-    cl_int code = is_contiguous(copy)
-                      ? clEnqueueWriteBuffer(queue, copy->memory, CL_FALSE, copy->offset,
-                                             copy->width * copy->columns, copy->pinned, 0, NULL, done)
-                      : clEnqueueWriteBufferRect(queue, copy->memory, CL_FALSE, origin, no_offset, region,
-                                                 copy->pitch, 0, copy->width, 0, copy->pinned, 0, NULL, done);
-    return start(queue, clruntime_check(code, "uploading"));
+    return transfer(device, copy, GPUBLAS_UPLOADS, event);
 }
 
 gpublas_status clruntime_download(gpublas_device *device, const gpublas_copy *copy, int event) {
-    cl_command_queue queue = device->queues[GPUBLAS_DOWNLOADS];
-    cl_event *done = &device->events[GPUBLAS_DOWNLOADS][event];
-    const size_t origin[3] = {copy->offset}, region[3] = {copy->width, copy->columns, 1};
-    cl_int code = is_contiguous(copy)
-                      ? clEnqueueReadBuffer(queue, copy->memory, CL_FALSE, copy->offset,
-                                            copy->width * copy->columns, copy->pinned, 0, NULL, done)
-                      : clEnqueueReadBufferRect(queue, copy->memory, CL_FALSE, origin, no_offset, region,
-                                                copy->pitch, 0, copy->width, 0, copy->pinned, 0, NULL, done);
-    return start(queue, clruntime_check(code, "downloading"));
+    return transfer(device, copy, GPUBLAS_DOWNLOADS, event);
 }
 
 gpublas_status clruntime_run(gpublas_device *device, const gpublas_op *op, int queue, int event,
                              clruntime_routine *gemm) {
     clruntime_routine *const routines[GPUBLAS_ROUTINES] = {
         [GPUBLAS_GEMM] = gemm,
-        [GPUBLAS_TRSM] = clruntime_triangle,
-        [GPUBLAS_TRMM] = clruntime_triangle,
+        [GPUBLAS_TRSM] = clruntime_trsm,
         [GPUBLAS_DOT] = clruntime_dot,
     };
     if (!routines[op->routine])

@@ -75,7 +75,7 @@ gpublas_status clruntime_poll(gpublas_device *device, int queue, int event);
 gpublas_status clruntime_finish(gpublas_device *device);
 
 /* triangle.c, dot.c */
-clruntime_routine clruntime_triangle, clruntime_dot;
+clruntime_routine clruntime_trsm, clruntime_dot;
 
 /* The entries of the plugin table that need nothing from the plugin. */
 #define CLRUNTIME_ENTRIES                                                                                    \

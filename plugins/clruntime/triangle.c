@@ -1,4 +1,4 @@
-/* trsm and trmm on one diagonal block. */
+/* trsm on one diagonal block. */
 #include "kernels.h"
 
 #include <stdio.h>
@@ -31,16 +31,22 @@ static size_t choose_side(const clruntime_traits *traits, gpublas_type type) {
 static gpublas_status launch(const clruntime_job *job, cl_int order, cl_int columns, view a, view x) {
     const gpublas_op *op = job->op;
     const clruntime_traits *traits = job->device->traits;
-    cl_int solves = op->routine == GPUBLAS_TRSM, is_unit = op->diag == 'U', conjugates = op->transa == 'C';
+    cl_int is_unit = op->diag == 'U', conjugates = op->transa == 'C';
     clruntime_scalar alpha;
     const clruntime_argument arguments[] = {
-        ARGUMENT(solves),       ARGUMENT(is_unit),
-        ARGUMENT(conjugates),   ARGUMENT(order),
-        ARGUMENT(columns),      clruntime_scalar_argument(op->type, op->alpha, &alpha),
-        ARGUMENT(op->a.memory), ARGUMENT(a.offset),
-        ARGUMENT(a.down),       ARGUMENT(a.across),
-        ARGUMENT(op->c.memory), ARGUMENT(x.offset),
-        ARGUMENT(x.down),       ARGUMENT(x.across),
+        ARGUMENT(is_unit),
+        ARGUMENT(conjugates),
+        ARGUMENT(order),
+        ARGUMENT(columns),
+        clruntime_scalar_argument(op->type, op->alpha, &alpha),
+        ARGUMENT(op->a.memory),
+        ARGUMENT(a.offset),
+        ARGUMENT(a.down),
+        ARGUMENT(a.across),
+        ARGUMENT(op->c.memory),
+        ARGUMENT(x.offset),
+        ARGUMENT(x.down),
+        ARGUMENT(x.across),
     };
     gpublas_status status = GPUBLAS_UNSUPPORTED;
     /* A kernel's own limit on its work-group shows only once it is built. */
@@ -54,7 +60,7 @@ static gpublas_status launch(const clruntime_job *job, cl_int order, cl_int colu
     return status;
 }
 
-gpublas_status clruntime_triangle(const clruntime_job *job) {
+gpublas_status clruntime_trsm(const clruntime_job *job) {
     const gpublas_op *op = job->op;
     bool on_right = op->side == 'R', transposed = (op->transa != 'N') != on_right;
     cl_int order = on_right ? op->n : op->m, columns = on_right ? op->m : op->n;

@@ -1,5 +1,5 @@
-/* trsm and trmm for a lower triangle of order up to ORDER, on the left of x. Strides of either sign turn
- * every other case into this one.
+/* trsm for a lower triangle of order up to ORDER, on the left of x. Strides of either sign turn every other
+ * case into this one.
  *
  * A work-group of SIDE x SIDE items keeps SIDE columns of x in local memory, and goes down the triangle in
  * panels of SIDE rows. Nothing is multiplied by the zeros above the diagonal, which would spread NaNs. */
@@ -104,9 +104,9 @@ INLINE void substitute(local const line *panel, local element *x, int top, bool 
     }
 }
 
-KERNEL triangle(int solves, int is_unit, int conjugates, int order, int columns, real2 alpha,
-                global element *a_memory, long a_offset, long a_down, long a_across, global element *x_memory,
-                long x_offset, long x_down, long x_across) {
+KERNEL triangle(int is_unit, int conjugates, int order, int columns, real2 alpha, global element *a_memory,
+                long a_offset, long a_down, long a_across, global element *x_memory, long x_offset,
+                long x_down, long x_across) {
     local line panel[SIDE], x_columns[SIDE];
     int left = get_group_id(0) * SIDE;
     view a = make_view(a_memory + a_offset, a_down, a_across);
@@ -120,7 +120,7 @@ KERNEL triangle(int solves, int is_unit, int conjugates, int order, int columns,
         share[i] = row < rows ? *at(x, row, x.column) : ONE;
     }
     UNROLL_ON_GPU for (int i = 0; i < PANELS; i++) {
-        x_column[i * SIDE + x.row] = solves ? scaled(share[i], alpha) : share[i];
+        x_column[i * SIDE + x.row] = scaled(share[i], alpha);
     }
     fetch_panel(share, a, 0, order, is_unit);
 
@@ -131,14 +131,12 @@ KERNEL triangle(int solves, int is_unit, int conjugates, int order, int columns,
         barrier(CLK_LOCAL_MEM_FENCE);
         fetch_panel(share, a, top + SIDE, order, is_unit);
         int row = top + x.row;
-        element sum = inner_product(panel[x.row], x_column, solves ? top : row + 1);
-        if (solves)
-            x_column[row] -= sum;
+        x_column[row] -= inner_product(panel[x.row], x_column, top);
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (solves && get_local_id(0) < SIDE)
+        if (get_local_id(0) < SIDE)
             substitute(panel, x_columns[get_local_id(0)], top, is_unit);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (row < rows)
-            *at(x, row, x.column) = solves ? x_column[row] : scaled(sum, alpha);
+            *at(x, row, x.column) = x_column[row];
     }
 }

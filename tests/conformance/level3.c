@@ -52,6 +52,20 @@ static void thin_shapes(void **state) {
     }
 }
 
+/* Of several bands, which the triangles of `large_shapes` reach only with more effort. */
+static void large_triangles(void **state) {
+    (void)state;
+    random_seed(7);
+    for (int i = 0; i < 8; i++) {
+        struct problem problem = problem_random(TRMM, "sdcz"[i % 4], 1);
+        problem.side = "LR"[i / 4];
+        problem.uplo = "UL"[i % 2];
+        problem.m = problem.side == 'L' ? random_between(1024, 1700) : 20;
+        problem.n = problem.side == 'L' ? 20 : random_between(1024, 1700);
+        problem_run(problem, backend);
+    }
+}
+
 static void inputs_may_alias(void **state) {
     (void)state;
     random_seed(4);
@@ -129,8 +143,8 @@ static void known_product(void **state) {
 int test_level3(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_shapes),       cmocka_unit_test(large_shapes),
-        cmocka_unit_test(thin_shapes),         cmocka_unit_test(inputs_may_alias),
-        cmocka_unit_test(nothing_to_multiply), cmocka_unit_test(same_call_same_bits),
-        cmocka_unit_test(known_product)};
+        cmocka_unit_test(thin_shapes),         cmocka_unit_test(large_triangles),
+        cmocka_unit_test(inputs_may_alias),    cmocka_unit_test(nothing_to_multiply),
+        cmocka_unit_test(same_call_same_bits), cmocka_unit_test(known_product)};
     return cmocka_run_group_tests_name("level 3", tests, NULL, NULL);
 }

@@ -109,6 +109,8 @@ static void check_limits(const gpublas_op *op) {
     REQUIRE(op->batch == 1 || op->routine == GPUBLAS_GEMM, "only gemm has batches");
     if (op->routine == GPUBLAS_TRSM || op->routine == GPUBLAS_TRMM)
         REQUIRE(shape_of_a(op).rows <= LARGEST_TRIANGLE, "a triangle is within the device's limit");
+    REQUIRE(op->routine <= GPUBLAS_DOT || op->routine >= GPUBLAS_GETRF || is_located(op),
+            "ordinary memory needs only gemm, trsm and dot");
     if (op->routine == GPUBLAS_DOT && !is_located(op))
         REQUIRE(op->a.ld == op->m && op->b.ld == op->m, "a dot product's operands have no padding");
 }

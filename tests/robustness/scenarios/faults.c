@@ -124,6 +124,18 @@ SCENARIO(each_action_of_a_banded_solve_fails_in_turn, .may_warn = true) {
     }
 }
 
+/* A triangle this large is multiplied in two bands. */
+SCENARIO(each_action_of_a_banded_multiplication_fails_in_turn, .may_warn = true) {
+    for (int i = 0; i < 2; i++) {
+        struct problem problem = problem_random(TRMM, 'd', 1);
+        problem.api = FORTRAN;
+        problem.side = "LR"[i];
+        problem.m = problem.side == 'L' ? 1030 : 3;
+        problem.n = 1033 - problem.m;
+        fail_throughout(problem);
+    }
+}
+
 static void check_a_dot(void *unused) {
     (void)unused;
     checked_dot(150000);

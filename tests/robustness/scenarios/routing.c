@@ -157,6 +157,15 @@ SCENARIO(inputs_go_up_once_and_the_output_never) {
     assert_traffic(BATCH, 256, 256, 128, 6 * 2 * 256 * 128);
 }
 
+SCENARIO(a_slow_device_begins_with_part_of_k, "TEST_DEVICE_GFLOPS=100") {
+    assert_traffic(GEMM, 1024, 96, 2016, (1024 + 96) * 2016);
+    int64_t in_one_pass = device(0)->actions[RUN];
+    assert_traffic(GEMM, 1024, 96, 2048, (1024 + 96) * 2048);
+    assert_true(device(0)->actions[RUN] > 2 * in_one_pass);
+    assert_traffic(SYR2K, 512, 512, 2048, 2 * 512 * 2048);
+    assert_traffic(SYMM, 2048, 64, 2048, (2048 + 64) * 2048);
+}
+
 SCENARIO(an_input_that_fits_goes_up_once_beside_one_that_does_not, "GPUBLAS_DEVICE_MEMORY=1M") {
     assert_traffic(GEMM, 128, 4096, 128, (128 + 4096) * 128);
     assert_traffic(GEMM, 4096, 128, 128, (128 + 4096) * 128);
