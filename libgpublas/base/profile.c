@@ -110,14 +110,24 @@ bool profile_read(FILE *in, struct profile *profile, char *problem, size_t size)
     return true;
 }
 
+static int first_in_section(const struct profile *profile, const char *section) {
+    int i = 0;
+    while (strcasecmp(profile->entries[i].section, section) != 0)
+        i++;
+    return i;
+}
+
 void profile_write(FILE *out, const struct profile *profile) {
     fprintf(out, "# Written by gpublas tune. Delete this file to return to the defaults.\nversion = %d\n",
             PROFILE_VERSION);
-    for (int i = 0; i < profile->count; i++) {
-        const struct profile_entry *entry = &profile->entries[i];
-        if (i == 0 || strcmp(entry->section, entry[-1].section) != 0)
-            fprintf(out, "\n[%s]\n", entry->section);
-        fprintf(out, "%s = %s\n", entry->key, entry->value);
+    for (int first = 0; first < profile->count; first++) {
+        const char *section = profile->entries[first].section;
+        if (first_in_section(profile, section) != first)
+            continue;
+        fprintf(out, "\n[%s]\n", section);
+        for (int i = first; i < profile->count; i++)
+            if (strcasecmp(profile->entries[i].section, section) == 0)
+                fprintf(out, "%s = %s\n", profile->entries[i].key, profile->entries[i].value);
     }
 }
 

@@ -15,10 +15,11 @@ need_backend opencl
 mkdir -p "${profile%/*}"
 echo nonsense >"$profile"
 ends 1 'line 1.*correct or delete it' gpublas tune --seconds 1 opencl
-printf 'version = 1\n[cublas another device]\nsgemm_mflops = 5\n' >"$profile"
+printf 'version = 1\n[host]\ndevice_start_ms = 7\n[cublas another device]\nsgemm_mflops = 5\n' >"$profile"
 ends 0 "^wrote $profile" gpublas tune --seconds 2 opencl
 cat "$profile"
 ends 0 '^sgemm_mflops = 5$' grep -A1 'another device' "$profile"
+ends 0 '^1$' grep -cF '[host]' "$profile"
 gpublas info --json | json_holds "it['profile'] == '$profile'"
 ends 0 'ok, ' gpublas check opencl
 
