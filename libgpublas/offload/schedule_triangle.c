@@ -1,7 +1,8 @@
 #include "offload/schedule.h"
 #include "offload/stage.h"
 
-/* A multiplication's bands. More of them multiply fewer zeros, in smaller launches. */
+/* A multiplication's bands. More of them multiply fewer zeros, in smaller launches. Real types have less
+ * arithmetic to a byte, so theirs are twice as high. */
 enum { MOST_BANDS = 8, LOWEST_BAND = 512 };
 
 static void upload_coefficients(const struct stage *stage, struct region tile) {
@@ -26,7 +27,7 @@ static void schedule_multiplication(const struct stage *stage, const struct layo
     const struct task *host = &stage->host;
     struct region whole = task_region(host);
     int64_t order = whole.rows, size = type_size(host->type);
-    int64_t bands = clamp(order / LOWEST_BAND, 1, MOST_BANDS);
+    int64_t bands = clamp(order / LOWEST_BAND / (gpublas_type_is_complex(host->type) ? 1 : 2), 1, MOST_BANDS);
     int64_t panels = panel_count(whole.columns, host->out.transposed ? narrowest_run(size) : NARROWEST_PANEL,
                                  order * whole.columns * size);
     struct grid grid = grid_of_parts(whole, panel_edge(order, bands, 1, bands),

@@ -60,8 +60,9 @@ static void large_triangles(void **state) {
         struct problem problem = problem_random(TRMM, "sdcz"[i % 4], 1);
         problem.side = "LR"[i / 4];
         problem.uplo = "UL"[i % 2];
-        problem.m = problem.side == 'L' ? random_between(1024, 1700) : 20;
-        problem.n = problem.side == 'L' ? 20 : random_between(1024, 1700);
+        int64_t order = random_between(1024, 1600) * (is_complex_type(problem.type) ? 1 : 2);
+        problem.m = problem.side == 'L' ? order : 20;
+        problem.n = problem.side == 'L' ? 20 : order;
         problem_run(problem, backend);
     }
 }

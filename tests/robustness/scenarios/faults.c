@@ -127,7 +127,7 @@ SCENARIO(each_action_of_a_banded_solve_fails_in_turn, .may_warn = true) {
 /* A triangle this large is multiplied in two bands. */
 SCENARIO(each_action_of_a_banded_multiplication_fails_in_turn, .may_warn = true) {
     for (int i = 0; i < 2; i++) {
-        struct problem problem = problem_random(TRMM, 'd', 1);
+        struct problem problem = problem_random(TRMM, 'z', 1);
         problem.api = FORTRAN;
         problem.side = "LR"[i];
         problem.m = problem.side == 'L' ? 1030 : 3;
