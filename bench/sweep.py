@@ -113,11 +113,10 @@ def memory_bound(sweep: Sweep) -> Iterator[Timing]:
 def routing(sweep: Sweep) -> Iterator[Timing]:
     work = cases.routing(random.Random(sweep.seed))
     sides = ["--backend", "auto", "--backend", "cublas", "--against", sweep.host, "--against", sweep.host]
-    # As in a real program, the host's library is there before gpublas is called.
-    timings = sweep.bench(work, *sides, "--seconds", "0.006", "--turns", "8", LD_PRELOAD=sweep.host)
+    timings = sweep.bench(work, *sides, "--seconds", "0.003", "--turns", "14")
     seen = set()
     for timing in timings:
-        # The host's second process shows how much of a difference is chance.
+        # The host's second timing shows how much of a difference is chance.
         yield Timing(timing.case, "control", timing.seconds) if astuple(timing)[:2] in seen else timing
         seen.add(astuple(timing)[:2])
 

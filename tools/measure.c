@@ -28,6 +28,13 @@ struct sitting {
     struct plugin_device device;
     void *library;
     __typeof__(gpublas_read_counters) *read_counters;
+    __typeof__(gpublas_set_backend) *set_backend;
+};
+
+/* The contenders that share a process. */
+struct group {
+    struct sitting *sittings;
+    int count;
 };
 
 static double time_calls(struct operands *operands, int64_t calls) {
@@ -105,18 +112,24 @@ static void prime(const struct sitting *sitting, const char *text) {
     operands_destroy(&operands);
 }
 
+/* The library says what is wrong with a name. */
+static void choose_backend(const struct sitting *sitting) {
+    if (sitting->set_backend && sitting->set_backend(sitting->contender->target) != 0)
+        exit(EXIT_FAILURE);
+}
+
 static void open_contender(struct sitting *sitting) {
     const struct contender *contender = sitting->contender;
     bool ours = contender->kind == CONTENDER_GPUBLAS;
-    if (ours && contender->target)
-        setenv("GPUBLAS_BACKEND", contender->target, true);
     if (contender->devices)
         setenv("GPUBLAS_DEVICE", contender->devices, true);
     sitting->library = dlopen(ours ? library_path() : contender->target, RTLD_NOW | RTLD_LOCAL);
     if (!sitting->library)
         die(EXIT_FAILURE, "%s", dlerror());
     sitting->read_counters = dlsym(sitting->library, "gpublas_read_counters");
-    const char *backend = getenv("GPUBLAS_BACKEND");
+    sitting->set_backend = ours ? dlsym(sitting->library, "gpublas_set_backend") : NULL;
+    choose_backend(sitting);
+    const char *backend = contender->target ? contender->target : getenv("GPUBLAS_BACKEND");
     if (!ours || (backend && *backend && !strcasestr(backend, "auto")))
         return;
     bool has_lapack = false;
@@ -133,8 +146,7 @@ static struct measurement take_turn(struct sitting *sitting, int index) {
     const struct contest *contest = sitting->contest;
     const struct workload *workload = &contest->workloads[index];
     struct measurement result = {0};
-    if (contest->turns)
-        child_yield();
+    choose_backend(sitting);
     show_progress("%s: %s (%d of %d)", sitting->contender->label, workload->text, index + 1,
                   contest->workload_count);
     if (is_resident(sitting->contender))
@@ -145,41 +157,63 @@ static struct measurement take_turn(struct sitting *sitting, int index) {
     return result;
 }
 
-static void run_sitting(void *context) {
-    struct sitting *sitting = context;
-    show_progress("%s: starting", sitting->contender->label);
-    if (is_resident(sitting->contender))
-        plugin_device_open(&sitting->device, sitting->contender->target);
-    else
-        open_contender(sitting);
-    for (int i = 0; i < sitting->contest->workload_count; i++) {
-        struct measurement kept = take_turn(sitting, i);
-        for (int turn = 1; turn < sitting->contest->turns; turn++) {
-            struct measurement next = take_turn(sitting, i);
-            /* One bad outcome outweighs any good ones. */
-            if (next.outcome < kept.outcome || (next.outcome == kept.outcome && next.seconds < kept.seconds))
-                kept = next;
+/* One bad outcome outweighs any good ones. */
+static bool replaces(const struct measurement *next, const struct measurement *kept) {
+    return next->outcome == kept->outcome ? next->seconds < kept->seconds : next->outcome < kept->outcome;
+}
+
+/* More turns would take long, and change no comparison. */
+static bool is_far_behind(const struct measurement *kept, int count, int contender) {
+    for (int other = 0; other < count; other++)
+        if (kept[other].outcome == OUTCOME_RIGHT && kept[contender].seconds > 3 * kept[other].seconds)
+            return true;
+    return false;
+}
+
+/* The order reverses each time, since a contender may leave the next one spinning threads or a hot GPU. */
+static void take_turns(const struct group *group, int index) {
+    struct measurement kept[MOST_CONTENDERS];
+    for (int turn = 0; turn < most(group->sittings->contest->turns, 1); turn++)
+        for (int place = 0; place < group->count; place++) {
+            int c = turn % 2 ? group->count - 1 - place : place;
+            if (turn >= 2 && is_far_behind(kept, group->count, c))
+                continue;
+            struct measurement next = take_turn(&group->sittings[c], index);
+            if (turn == 0 || replaces(&next, &kept[c]))
+                kept[c] = next;
         }
-        sitting->results[i] = kept;
+    for (int c = 0; c < group->count; c++)
+        group->sittings[c].results[index] = kept[c];
+}
+
+static void run_group(void *context) {
+    const struct group *group = context;
+    for (struct sitting *sitting = group->sittings; sitting < group->sittings + group->count; sitting++) {
+        show_progress("%s: starting", sitting->contender->label);
+        if (is_resident(sitting->contender))
+            plugin_device_open(&sitting->device, sitting->contender->target);
+        else
+            open_contender(sitting);
     }
+    for (int i = 0; i < group->sittings->contest->workload_count; i++)
+        take_turns(group, i);
 }
 
 const struct measurement *measure(const struct contest *contest) {
     struct measurement *results =
         shared_memory(sizeof *results * contest->contender_count * contest->workload_count);
     struct sitting sittings[MOST_CONTENDERS];
-    struct child children[MOST_CONTENDERS];
-    for (int c = 0; c < contest->contender_count; c++) {
+    for (int c = 0; c < contest->contender_count; c++)
         sittings[c] = (struct sitting){.contest = contest,
                                        .contender = &contest->contenders[c],
                                        .results = &results[c * contest->workload_count]};
-        children[c] = (struct child){.work = run_sitting, .context = &sittings[c]};
+    int together = contest->turns ? contest->contender_count : 1;
+    for (int c = 0; c < contest->contender_count; c += together) {
+        const char *ending = in_child(run_group, &(struct group){&sittings[c], together});
+        show_progress(NULL);
+        if (ending)
+            fprintf(stderr, "gpublas: %s did not finish: %s\n",
+                    together > 1 ? "the libraries" : contest->contenders[c].label, ending);
     }
-    children_run(children, contest->contender_count);
-    show_progress(NULL);
-    for (int c = 0; c < contest->contender_count; c++)
-        if (children[c].failure)
-            fprintf(stderr, "gpublas: %s did not finish: %s\n", contest->contenders[c].label,
-                    children[c].failure);
     return results;
 }

@@ -1,4 +1,4 @@
-/* Timing workloads on libraries, each in a process of its own so that no other's threads compete. */
+/* Timing workloads on libraries. */
 #ifndef TOOLS_MEASURE_H
 #define TOOLS_MEASURE_H
 
@@ -24,8 +24,8 @@ struct contest {
     const struct workload *workloads;
     int contender_count, workload_count;
     double seconds; /* for each timing; with 0, it is of one call */
-    /* The contenders alternate this often at each workload, and the best turn counts, so that a change in the
-     * machine's load meets them all. With 0, each does all its work before the next starts. */
+    /* With 0, each contender has a process of its own, so that no other's threads compete. Otherwise they
+     * share one, alternate this often at each workload, and their best turns count. */
     int turns;
 };
 

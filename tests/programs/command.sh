@@ -38,7 +38,8 @@ ends 2 'whole number from 1' gpublas bench --turns 0
 ends 1 libmissing gpublas bench --seconds 0.01 --against libmissing.so dgemm:16
 need_backend openblas
 ends 0 'dgemm:40.*openblas' gpublas bench --seconds 0.01 --backend openblas dgemm:40
-ends 1 'dgemm:40 .* ok ' gpublas bench --seconds 0.01 --turns 2 --backend openblas --against libmissing.so dgemm:40
+ends 1 "'frob' is not one of" gpublas bench --backend frob dgemm:40
+ends 0 'gpublas openblas .* ok +openblas' gpublas bench --seconds 0.01 --turns 2 --backend openblas --backend host dgemm:40
 gpublas bench --csv --seconds 0.01 --turns 2 --backend openblas --against libopenblas.so.0 dgemm:40 ssyrk:30x20:uplo=U,beta=1 |
     python3 -c '
 import csv, sys
