@@ -127,11 +127,13 @@ def factorizations(sweep: Sweep) -> Iterator[Timing]:
 
 def opencl_calls(sweep: Sweep) -> Iterator[Timing]:
     work = cases.level3(random.Random(sweep.seed)) + cases.MEMORY_BOUND[:6]
-    yield from sweep.bench(work, "--backend", "opencl", "--backend", "cublas", "--seconds", "0.04", "--turns", "2")
+    plugins = ["--backend", "opencl", "--backend", "cublas"]
+    yield from sweep.bench(work, *plugins, "--seconds", "0.04", "--turns", "2")
 
 
 def opencl_kernels(sweep: Sweep) -> Iterator[Timing]:
-    yield from sweep.bench(cases.KERNELS, "--alone", "--kernel", "opencl", "--kernel", "cublas", "--turns", "1")
+    kernels = ["--kernel", "opencl", "--kernel", "cublas"]
+    yield from sweep.bench(cases.KERNELS, "--alone", *kernels, "--turns", "1")
 
 
 def clblast_calls(sweep: Sweep) -> Iterator[Timing]:
