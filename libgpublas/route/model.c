@@ -12,9 +12,10 @@
  * it. */
 enum { SAMPLES_TO_JUDGE = 2, SAMPLES_TO_TRUST = 5 };
 
-/* A close second is tried again after this much work on a shape, and then each time the work has doubled. A
- * library's threads spin for a tenth of a second after one call, and slow the calls that follow. */
-static const double FIRST_RETRIAL_SECONDS = 0.5;
+/* A side may have lost to a passing delay, so a close second is tried again soon after the lead changes.
+ * Later trials are ever rarer: a library's threads spin for a tenth of a second after one call, and slow the
+ * calls that follow. */
+enum { CALLS_BEFORE_RETRIAL = 16, RETRIAL_BACKOFF = 4 };
 
 /* Shorter calls say little about others. */
 static const double TELLING_SECONDS = 1e-3;
@@ -25,7 +26,8 @@ static const double TRIAL_SHARE = 0.03, TRIAL_ALLOWANCE_SECONDS = 0.02;
 /* All corrections are measured seconds over guessed seconds; 0 means unknown. */
 static struct history {
     uint64_t shape;
-    double seconds_of_work, retrial_at;
+    enum side leader;
+    int64_t calls_in_lead, retrial_at;
     int samples[SIDES];
     double correction[SIDES];
 } histories[4096];
@@ -72,7 +74,7 @@ struct forecast model_guess(const struct call *call, const struct blas *host) {
 static struct history *history_of(uint64_t shape) {
     struct history *history = &histories[(shape ^ shape >> 32) % COUNT_OF(histories)];
     if (history->shape != shape)
-        *history = (struct history){.shape = shape, .retrial_at = FIRST_RETRIAL_SECONDS};
+        *history = (struct history){.shape = shape, .retrial_at = CALLS_BEFORE_RETRIAL};
     return history;
 }
 
@@ -111,6 +113,21 @@ static bool deserves_trial(const struct forecast *forecast, enum side side, enum
     return hoped < (samples <= SAMPLES_TO_JUDGE ? 2.5 : 1.5) * forecast->seconds[best];
 }
 
+/* A retrial takes two runs, since the first meets sleeping threads. */
+static void note_leader(struct history *history, enum side leader) {
+    if (leader != history->leader) {
+        history->leader = leader;
+        history->calls_in_lead = 0;
+        history->retrial_at = CALLS_BEFORE_RETRIAL;
+    }
+    if (++history->calls_in_lead < history->retrial_at)
+        return;
+    history->retrial_at *= RETRIAL_BACKOFF;
+    for (enum side side = 0; side < SIDES; side++)
+        if (side != leader)
+            history->samples[side] = (int)least(history->samples[side], SAMPLES_TO_TRUST - 2);
+}
+
 enum side model_choose(const struct forecast *forecast, bool *trial) {
     enum side best = SIDE_HOST;
     for (enum side side = 1; side < SIDES; side++)
@@ -118,6 +135,7 @@ enum side model_choose(const struct forecast *forecast, bool *trial) {
             best = side;
     enum side chosen = best;
     pthread_mutex_lock(&lock);
+    note_leader(history_of(forecast->shape), best);
     double allowed = TRIAL_ALLOWANCE_SECONDS + TRIAL_SHARE * seconds_in_calls - seconds_lost_to_trials;
     for (enum side side = 0; side < SIDES && chosen == best; side++) {
         double loss = longer(forecast->seconds[side] - forecast->seconds[best], 0);
@@ -136,16 +154,6 @@ static double blend(double old, double measured) {
     return measured < old ? (old + measured) / 2 : (3 * old + shorter(measured, 2 * old)) / 4;
 }
 
-static void count_work(struct history *history, enum side used, double seconds) {
-    history->seconds_of_work += seconds;
-    if (history->seconds_of_work < history->retrial_at)
-        return;
-    history->retrial_at = 2 * history->seconds_of_work;
-    for (enum side side = 0; side < SIDES; side++)
-        if (side != used)
-            history->samples[side] = (int)least(history->samples[side], SAMPLES_TO_JUDGE + 1);
-}
-
 static void learn(const struct forecast *forecast, enum side side, double seconds) {
     double measured = seconds / forecast->guess[side];
     struct history *history = history_of(forecast->shape);
@@ -154,7 +162,6 @@ static void learn(const struct forecast *forecast, enum side side, double second
         *own = history->samples[side]++ ? shorter(*own, measured) : measured;
     else
         *own = blend(*own, measured);
-    count_work(history, side, seconds);
     /* A host's loop over a batch is unlike its single calls. */
     if (forecast->guess[side] >= TELLING_SECONDS && (side != SIDE_HOST || forecast->guess[SIDE_THREADS] == 0))
         *general = *general || side == SIDE_DEVICE

@@ -62,5 +62,10 @@ tests_robustness_caller_CPPFLAGS = $(TEST_INCLUDES)
 tests_robustness_caller_LDFLAGS = $(TEST_LINK)
 tests_robustness_caller_LDADD = $(TEST_LIBS)
 
-TESTS += $(robustness_scripts)
+check_PROGRAMS += tests/robustness/model
+tests_robustness_model_SOURCES = tests/robustness/model.c
+tests_robustness_model_CPPFLAGS = $(CORE_CPPFLAGS) $(CMOCKA_CFLAGS)
+tests_robustness_model_LDADD = libgpublas/libcore.la $(CMOCKA_LIBS)
+
+TESTS += $(robustness_scripts) tests/robustness/model
 endif
