@@ -94,7 +94,7 @@ static int64_t lead_depth(const struct task *task, const gpublas_device_info *de
     double uploading = (m + n) * k * (double)type_size(task->type) / LINK_BYTES;
     bool pays = computing > longer(0.75 * uploading, SHORTEST_LED_SECONDS) &&
                 task_depth(task) >= SHALLOWEST_LED_PRODUCT;
-    return pays ? round_up(task_depth(task) / 3, 128) : 0;
+    return pays ? round_up(task_depth(task) * 2 / 5, 128) : 0;
 }
 
 static void schedule_slices(struct plan *plan, const struct task *block, const struct task *previous,

@@ -30,6 +30,9 @@ static void schedule_multiplication(const struct stage *stage, const struct layo
     int64_t bands = clamp(order / LOWEST_BAND / (gpublas_type_is_complex(host->type) ? 1 : 2), 1, MOST_BANDS);
     int64_t panels = panel_count(whole.columns, host->out.transposed ? narrowest_run(size) : NARROWEST_PANEL,
                                  order * whole.columns * size);
+    /* Single precision is bound by the device sooner, so its launches matter more than its overlap. */
+    if (!gpublas_type_is_double(host->type))
+        panels = least(panels, MOST_PANELS / 2);
     struct grid grid = grid_of_parts(whole, panel_edge(order, bands, 1, bands),
                                      panel_edge(whole.columns, panels, 1, panels));
     struct view old = device_twin(host->type, &host->out, layout->old_output);
