@@ -100,13 +100,17 @@ SCENARIO(each_action_of_tiled_calls_fails_in_turn, "GPUBLAS_DEVICE_MEMORY=1M", .
     fail_every_routine(BATCH, BATCH);
 }
 
+static void fail_with_triangle(struct problem problem, int64_t order, int64_t other_side) {
+    problem.m = problem.side == 'L' ? order : other_side;
+    problem.n = problem.side == 'L' ? other_side : order;
+    fail_throughout(problem);
+}
+
 /* The core splits the triangle itself, and the products in between work in place. */
 SCENARIO(each_action_of_a_split_triangle_fails_in_turn, "GPUBLAS_DEVICE_MEMORY=1M", .may_warn = true) {
     for (enum routine routine = TRMM; routine <= TRSM; routine++) {
         struct problem problem = problem_random(routine, 'z', 1);
-        problem.m = problem.side == 'L' ? 180 : 20;
-        problem.n = 200 - problem.m;
-        fail_throughout(problem);
+        fail_with_triangle(problem, 180, 20);
     }
 }
 
@@ -118,9 +122,7 @@ SCENARIO(each_action_of_a_banded_solve_fails_in_turn, .may_warn = true) {
         problem.side = "LR"[i / 2];
         problem.uplo = "UL"[i % 2];
         problem.transa = 'C';
-        problem.m = problem.side == 'L' ? 520 : 3;
-        problem.n = 523 - problem.m;
-        fail_throughout(problem);
+        fail_with_triangle(problem, 520, 3);
     }
 }
 
@@ -130,9 +132,7 @@ SCENARIO(each_action_of_a_banded_multiplication_fails_in_turn, .may_warn = true)
         struct problem problem = problem_random(TRMM, 'z', 1);
         problem.api = FORTRAN;
         problem.side = "LR"[i];
-        problem.m = problem.side == 'L' ? 1030 : 3;
-        problem.n = 1033 - problem.m;
-        fail_throughout(problem);
+        fail_with_triangle(problem, 1030, 3);
     }
 }
 
