@@ -14,7 +14,7 @@ static const int64_t LARGEST_PART_BYTES = 8 * MIB;
 static gpublas_matrix stage_part(struct plan *plan, gpublas_type type, struct view host, int64_t *used) {
     struct view twin = view_dense((gpublas_matrix){.offset = *used / type_size(type), .ld = host.rows},
                                   host.rows, host.columns);
-    plan_upload(plan, transfer_of(type, &host, &twin, 1), true);
+    plan_upload(plan, transfer_of(type, &host, &twin, 1));
     *used += round_up(host.rows * host.columns * type_size(type), 256);
     return twin.matrix;
 }

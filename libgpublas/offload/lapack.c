@@ -28,7 +28,7 @@ enum { READ = 1, WRITTEN = 2 };
 static void add_operand(struct job *job, enum operand operand, gpublas_type type, struct view host, int use) {
     if (host.rows == 0 || host.columns == 0)
         return;
-    struct view twin = place_twin(type, &host, &job->arena_bytes);
+    struct view twin = place_twin(type, &host, 1, &job->arena_bytes);
     struct transfer transfer = transfer_of(type, &host, &twin, 1);
     *op_matrix(&job->op, operand) = twin.matrix;
     /* An operation counts all its offsets in its own type. */

@@ -23,14 +23,16 @@ static void add(struct plan *plan, int queue, const struct step *step) {
     list->steps[list->count++] = *step;
 }
 
-void plan_upload(struct plan *plan, struct transfer transfer, bool expand) {
-    transfer.mirrors = expand && (transfer.host.shape == SYMMETRIC || transfer.host.shape == HERMITIAN);
-    if (!expand)
-        transfer.region = view_clip(&transfer.host, transfer.region);
+static void add_upload(struct plan *plan, struct transfer transfer) {
     struct step step = {.after = {[GPUBLAS_COMPUTE_0] = plan->reusable_after[0], plan->reusable_after[1]},
                         .transfer = transfer};
     if (!region_is_empty(transfer.region))
         add(plan, GPUBLAS_UPLOADS, &step);
+}
+
+void plan_upload(struct plan *plan, struct transfer transfer) {
+    transfer.mirrors = transfer.host.shape == SYMMETRIC || transfer.host.shape == HERMITIAN;
+    add_upload(plan, transfer);
 }
 
 void plan_op(struct plan *plan, const gpublas_op *op) {
@@ -92,8 +94,8 @@ static struct grid panels_of(const struct transfer *transfer) {
 void plan_upload_stored(struct plan *plan, struct transfer transfer) {
     struct grid panels = panels_of(&transfer);
     for (int64_t i = 0; i < panels.count; i++) {
-        transfer.region = grid_part(&panels, i);
-        plan_upload(plan, transfer, false);
+        transfer.region = view_clip(&transfer.host, grid_part(&panels, i));
+        add_upload(plan, transfer);
     }
 }
 
@@ -127,8 +129,8 @@ int64_t twin_bytes(gpublas_type type, const struct view *host, int64_t batch) {
     return round_up(twin_ld(type, host->rows) * host->columns * matrices * type_size(type), AREA_ALIGNMENT);
 }
 
-struct view place_twin(gpublas_type type, const struct view *host, int64_t *used) {
+struct view place_twin(gpublas_type type, const struct view *host, int64_t batch, int64_t *used) {
     struct view twin = device_twin(type, host, *used);
-    *used += twin_bytes(type, host, 1);
+    *used += twin_bytes(type, host, batch);
     return twin;
 }

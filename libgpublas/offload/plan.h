@@ -39,8 +39,8 @@ struct plan {
 
 void plan_free(struct plan *plan);
 
-/* Shaped views are cut down to the part of `region` that they store, unless `expand` asks for it all. */
-void plan_upload(struct plan *plan, struct transfer transfer, bool expand);
+/* The region goes up in full, with the mirror image or zeros that its view's shape implies. */
+void plan_upload(struct plan *plan, struct transfer transfer);
 void plan_op(struct plan *plan, const gpublas_op *op);
 task_sink plan_task;
 
@@ -70,6 +70,6 @@ struct view device_twin(gpublas_type type, const struct view *host, int64_t offs
 int64_t twin_bytes(gpublas_type type, const struct view *host, int64_t batch);
 
 /* A twin at `*used`, which moves past it. */
-struct view place_twin(gpublas_type type, const struct view *host, int64_t *used);
+struct view place_twin(gpublas_type type, const struct view *host, int64_t batch, int64_t *used);
 
 #endif

@@ -85,10 +85,9 @@ static void run_whole(struct lease *lease, const gpublas_op *op, const bool stag
     gpublas_op on_device = *op;
     int64_t used = 0;
     for (enum operand operand = 0; operand < OPERANDS; operand++) {
-        struct view host = op_view(op, operand), twin = device_twin(op->type, &host, used);
         if (!staged[operand])
             continue;
-        used += twin_bytes(op->type, &host, op->batch);
+        struct view host = op_view(op, operand), twin = place_twin(op->type, &host, op->batch, &used);
         *op_matrix(&on_device, operand) = twin.matrix;
         output = transfer_of(op->type, &host, &twin, twin.matrix.stride ? op->batch : 1);
         if (operand != OPERAND_C || routine_is_triangular(op->routine))

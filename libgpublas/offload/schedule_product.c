@@ -70,13 +70,12 @@ static void schedule_pass(const struct stage *stage, const struct pass *pass) {
                       columns = {pass->first, left, k, right - left};
         for (int t = 0; t < host->terms && !stage->has_left; t++)
             plan_upload(stage->plan,
-                        transfer_of_part(host->type, &host->term[t].left, &device->term[t].left, rows), true);
+                        transfer_of_part(host->type, &host->term[t].left, &device->term[t].left, rows));
         if (!is_lower)
             compute_strip(stage, pass, (struct region){top, 0, rows.rows, left});
         for (int t = 0; t < host->terms && !stage->has_right; t++)
             plan_upload(stage->plan,
-                        transfer_of_part(host->type, &host->term[t].right, &device->term[t].right, columns),
-                        true);
+                        transfer_of_part(host->type, &host->term[t].right, &device->term[t].right, columns));
         compute_strip(stage, pass,
                       is_lower ? (struct region){top, 0, rows.rows, right}
                                : (struct region){0, left, bottom, columns.columns});
@@ -132,9 +131,9 @@ static void schedule_batch(const struct stage *stage, int64_t bytes) {
     for (int64_t i = 0; i < grid.count; i++) {
         struct region items = grid_part(&grid, i);
         if (on_device->left.matrix.stride || (i == 0 && !stage->has_left))
-            plan_upload(stage->plan, items_of(host->type, &on_host->left, &on_device->left, items), true);
+            plan_upload(stage->plan, items_of(host->type, &on_host->left, &on_device->left, items));
         if (on_device->right.matrix.stride || (i == 0 && !stage->has_right))
-            plan_upload(stage->plan, items_of(host->type, &on_host->right, &on_device->right, items), true);
+            plan_upload(stage->plan, items_of(host->type, &on_host->right, &on_device->right, items));
         struct task some = task_items(device, items.column, items.columns);
         some.beta = 0;
         plan_task(&some, stage->plan);
@@ -147,9 +146,9 @@ static void schedule_batch(const struct stage *stage, int64_t bytes) {
 
 void schedule_product(struct plan *plan, const struct task *block, const struct task *previous,
                       const struct layout *layout, const gpublas_device_info *device) {
-    struct stage stage = stage_of(plan, block, previous, layout, 0);
-    if (layout->items > 1)
+    if (layout->items > 1) {
+        struct stage stage = stage_of(plan, block, previous, layout, 0);
         schedule_batch(&stage, layout->bytes);
-    else
+    } else
         schedule_slices(plan, block, previous, layout, device);
 }

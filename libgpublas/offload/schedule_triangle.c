@@ -10,8 +10,7 @@ static void upload_coefficients(const struct stage *stage, struct region tile) {
     if (!stage->has_left)
         plan_upload(stage->plan,
                     transfer_of_part(host->type, &host->term[0].left, &stage->device.term[0].left,
-                                     task_coefficients(host, tile.row, tile.rows)),
-                    true);
+                                     task_coefficients(host, tile.row, tile.rows)));
 }
 
 static void commit_tile(const struct stage *stage, struct region tile) {
@@ -21,8 +20,27 @@ static void commit_tile(const struct stage *stage, struct region tile) {
     plan_switch_lane(stage->plan);
 }
 
-/* Each panel of the old output goes up, is multiplied band by band and comes down. A row of the result needs
- * the old values of other rows, so only whole columns can be committed. */
+/* A panel of the old output goes up, is multiplied band by band and comes down. */
+static void multiply_panel(const struct stage *stage, const struct view *old, struct region panel,
+                           int64_t band_height) {
+    struct transfer input = transfer_of_part(stage->host.type, &stage->host.out, old, panel);
+    /* The zeros of the triangle would spread a NaN or Inf. */
+    input.finite_only = true;
+    plan_upload(stage->plan, input);
+    struct task task = task_part(&stage->device, panel);
+    struct view source = view_part(*old, panel);
+    struct grid bands = grid_of_parts(panel, band_height, panel.columns);
+    for (int64_t i = 0; i < bands.count; i++) {
+        struct region band = grid_part(&bands, i);
+        if (panel.column == 0)
+            upload_coefficients(stage, band);
+        struct task product = task_multiply_rows(&task, &source, band.row, band.rows);
+        plan_task(&product, stage->plan);
+    }
+    commit_tile(stage, panel);
+}
+
+/* A row of the result needs the old values of other rows, so only whole columns can be committed. */
 static void schedule_multiplication(const struct stage *stage, const struct layout *layout) {
     const struct task *host = &stage->host;
     struct region whole = task_region(host);
@@ -33,30 +51,15 @@ static void schedule_multiplication(const struct stage *stage, const struct layo
     /* Single precision is bound by the device sooner, so its launches matter more than its overlap. */
     if (!gpublas_type_is_double(host->type))
         panels = least(panels, MOST_PANELS / 2);
-    struct grid grid = grid_of_parts(whole, panel_edge(order, bands, 1, bands),
-                                     panel_edge(whole.columns, panels, 1, panels));
+    struct grid grid = grid_of_parts(whole, order, panel_edge(whole.columns, panels, 1, panels));
     struct view old = device_twin(host->type, &host->out, layout->old_output);
-    for (int64_t i = 0; i < grid.count; i++) {
-        struct region tile = grid_part(&grid, i), panel = {0, tile.column, order, tile.columns};
-        struct transfer input = transfer_of_part(host->type, &host->out, &old, panel);
-        /* The zeros of the triangle would spread a NaN or Inf. */
-        input.finite_only = true;
-        if (tile.row == 0)
-            plan_upload(stage->plan, input, true);
-        if (tile.column == 0)
-            upload_coefficients(stage, tile);
-        struct task part = task_part(&stage->device, panel);
-        struct view source = view_part(old, panel);
-        part = task_multiply_rows(&part, &source, tile.row, tile.rows);
-        plan_task(&part, stage->plan);
-        if (tile.row + tile.rows == order)
-            commit_tile(stage, panel);
-    }
+    for (int64_t i = 0; i < grid.count; i++)
+        multiply_panel(stage, &old, grid_part(&grid, i), panel_edge(order, bands, 1, bands));
 }
 
 static void solve_tile(const struct stage *stage, struct region tile, int64_t largest_triangle) {
     const struct task *host = &stage->host;
-    plan_upload(stage->plan, transfer_of_part(host->type, &host->out, &stage->device.out, tile), true);
+    plan_upload(stage->plan, transfer_of_part(host->type, &host->out, &stage->device.out, tile));
     struct task panel =
         task_part(&stage->device, (struct region){0, tile.column, task_depth(host), tile.columns});
     task_split_rows(&panel, tile.row, tile.rows, largest_triangle, plan_task, stage->plan);
