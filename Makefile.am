@@ -18,8 +18,10 @@ pkginclude_HEADERS = include/gpublas/batch.h include/gpublas/plugin.h
 
 include libgpublas/local.mk
 include compat/local.mk
+include helper/local.mk
 include plugins/local.mk
 include plugins/opencl.mk
+include problems/local.mk
 include tools/local.mk
 include bench/local.mk
 include examples/local.mk

@@ -43,12 +43,11 @@ AS_IF([test -d "$cuda_home/include"], [
   for cuda_lib in "$cuda_home/lib64" "$cuda_home/lib"; do test -d "$cuda_lib" && break; done
   CUDA_LIBS="-L$cuda_lib -L$cuda_lib/stubs -Wl,-rpath,$cuda_lib"
 ])
-dnl The driver comes first, so that a machine without one is spared loading cuBLAS.
-CUDA_LIBS="$CUDA_LIBS -lcuda -lcublas"
+CUDA_LIBS="$CUDA_LIBS -lcuda"
 AS_IF([test "$with_cuda" = no], [have_cuda="no: --without-cuda was given"], [
   AC_MSG_CHECKING([for the CUDA Toolkit])
   saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
-  CPPFLAGS="$CPPFLAGS $CUDA_CFLAGS" LIBS="$CUDA_LIBS $LIBS"
+  CPPFLAGS="$CPPFLAGS $CUDA_CFLAGS" LIBS="$CUDA_LIBS -lcublas $LIBS"
   AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <cublas_v2.h>
 #include <cuda.h>
 #include <cusolverDn.h>]], [[return cuCtxGetId(0, 0) + cublasSdot_64(0, 0, 0, 0, 0, 0, 0);]])],

@@ -2,7 +2,7 @@
  * this size, into and out of a small ring, with no device behind it. */
 #include "base/copy.h"
 #include "base/options.h"
-#include "base/team.h"
+#include "base/pool.h"
 #include "base/text.h"
 #include "base/util.h"
 
@@ -40,13 +40,13 @@ int main(int argc, char **argv) {
     if (!memory)
         return fputs("out of memory\n", stderr), EXIT_FAILURE;
     struct copying copying = {memory, memory + 3 * bytes, bytes / CHUNK, NULL};
-    team_for(MOST_THREADS, 3 * copying.chunks, touch_chunk, &copying);
+    pool_for(MOST_THREADS, 3 * copying.chunks, touch_chunk, &copying);
     double best = 1e9;
     for (int run = 0; run < RUNS; run++) {
         copying.pack = run % 2 ? copy_cached : copy_streaming;
         double start = now();
-        team_for(MOST_THREADS, 3 * copying.chunks, copy_chunk, &copying);
-        best = shorter(best, now() - start);
+        pool_for(MOST_THREADS, 3 * copying.chunks, copy_chunk, &copying);
+        best = min_real(best, now() - start);
     }
     free(memory);
     printf("%g\n", best);

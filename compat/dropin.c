@@ -1,7 +1,11 @@
-/* The drop-in libblas and libcblas. They depend on libgpublas and then on OpenBLAS, so the loader finds each
- * routine in one of those. Here is only what the reference library exports and OpenBLAS does not. */
+/* The drop-in libblas, libcblas and liblapack. They depend on libgpublas and then on OpenBLAS, so the loader
+ * finds each routine in one of those. Here is only what the reference library exports and OpenBLAS does not.
+ */
 #include <cblas.h>
 #include <math.h>
+
+/* Tells libgpublas that it stands in for the BLAS, and so also for a library that was linked first. */
+const char gpublas_dropin = 1;
 
 /* Netlib's cblas_xerbla, which programs may copy, reads these. */
 int RowMajorStrg, CBLAS_CallFromC;

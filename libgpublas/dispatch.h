@@ -7,21 +7,17 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Calls with a smaller m n k go straight on to the host. 0 before the first call, and while all are counted.
- */
-extern _Atomic uint64_t small_volume;
+/* Calls of a smaller size go straight on to the host. 0 before the first call, and while all are counted. */
+extern _Atomic uint64_t small_limits[ROUTINE_IDS][GPUBLAS_TYPES];
 
-/* Which entry point is calling `dispatch`, and for whom. */
+/* The entry point that a call has come through, and the size that it found. */
 extern _Thread_local struct arrival {
     struct entry *entry;
-    const void *caller;
+    uint64_t size;
 } arrival __attribute__((tls_model("initial-exec")));
 
-/* Is called through the entry point's own type, with its arguments where they are: see `struct frame`. */
-double dispatch(double first_real, double second_real, ...);
-
-/* An entry point's first binding. It matches no caller, and so leads to `dispatch`. */
-extern const struct binding unbound;
+/* `passed` has Fortran's arguments, or the addresses of CBLAS's parameters. `forward` passes them on. */
+result_register dispatch(void *const passed[ARGUMENTS], forwarder *forward);
 
 /* To be called when the rules change, or when small calls are to be counted from now on. */
 void dispatch_reconsider(bool count_small_calls);

@@ -6,16 +6,16 @@ SH_LOG_COMPILER = bash
 EXTRA_DIST += tests/common.sh tests/conformance.sh
 
 # Test programs find the library relative to themselves, so that a copied build runs elsewhere.
-TEST_INCLUDES = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+TEST_INCLUDES = $(CORE_CPPFLAGS) -I$(srcdir) $(CMOCKA_CFLAGS)
 TEST_LINK = -no-install -Wl,-rpath,'$$ORIGIN/../.libs:$$ORIGIN/../../.libs:$$ORIGIN/../../../.libs'
 TEST_LIBS = tests/libsupport.la libgpublas.la $(CMOCKA_LIBS) -lm -ldl
 
 if HAVE_CMOCKA
 check_LTLIBRARIES += tests/libsupport.la
 tests_libsupport_la_SOURCES = \
-	tests/support/harness.c tests/support/harness.h tests/support/invoke.c tests/support/matrix.c \
-	tests/support/matrix.h tests/support/problem.c tests/support/problem.h tests/support/reference.c
+	tests/support/harness.c tests/support/harness.h tests/support/systems.c libgpublas/call/routine.c
 tests_libsupport_la_CPPFLAGS = $(TEST_INCLUDES)
+tests_libsupport_la_LIBADD = problems/libproblems.la
 
 check_PROGRAMS += tests/conformance/conformance
 tests_conformance_conformance_SOURCES = \
@@ -24,6 +24,12 @@ tests_conformance_conformance_SOURCES = \
 tests_conformance_conformance_CPPFLAGS = $(TEST_INCLUDES)
 tests_conformance_conformance_LDFLAGS = $(TEST_LINK)
 tests_conformance_conformance_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/conformance/lapack
+tests_conformance_lapack_SOURCES = tests/conformance/lapack.c
+tests_conformance_lapack_CPPFLAGS = $(TEST_INCLUDES)
+tests_conformance_lapack_LDFLAGS = $(TEST_LINK)
+tests_conformance_lapack_LDADD = $(TEST_LIBS)
 
 # An empty NAME.backend stands for the conformance suite on that backend.
 backend_tests = \

@@ -2,15 +2,18 @@
 
 bin_PROGRAMS = gpublas
 gpublas_SOURCES = \
-	tools/bench.c tools/check.c tools/child.c tools/child.h tools/info.c \
-	tools/kernel_timing.c tools/kernel_timing.h tools/main.c \
-	tools/measure.c tools/measure.h tools/median.h tools/merge.c tools/merge.h tools/operands.c tools/operands.h \
-	tools/plugin_device.c tools/plugin_device.h tools/report.c tools/run.c tools/search.c tools/search.h \
-	tools/survey.c tools/survey.h tools/tune.c tools/verb.c tools/verb.h tools/verify.c \
-	tools/workload.c tools/workload.h
-gpublas_CPPFLAGS = $(CORE_CPPFLAGS) $(JANSSON_CFLAGS) \
+	tools/main.c \
+	tools/shared/child.c tools/shared/child.h tools/shared/merge.c tools/shared/merge.h \
+	tools/shared/survey.c tools/shared/survey.h tools/shared/verb.c tools/shared/verb.h \
+	tools/timing/kernel_timing.c tools/timing/kernel_timing.h tools/timing/measure.c tools/timing/measure.h \
+	tools/timing/median.h tools/timing/operands.c tools/timing/operands.h tools/timing/plugin_device.c \
+	tools/timing/plugin_device.h tools/timing/search.c tools/timing/search.h tools/timing/workload.c \
+	tools/timing/workload.h \
+	tools/verbs/bench.c tools/verbs/check.c tools/verbs/info.c tools/verbs/report.c tools/verbs/run.c \
+	tools/verbs/tune.c
+gpublas_CPPFLAGS = $(CORE_CPPFLAGS) -I$(srcdir) -I$(srcdir)/tools $(JANSSON_CFLAGS) \
 	-DLIBDIR_FROM_BINDIR="\"$$(realpath -ms --relative-to='$(bindir)' '$(libdir)')\""
-gpublas_LDADD = libgpublas/libcore.la $(JANSSON_LIBS) -lm
+gpublas_LDADD = problems/libproblems.la libgpublas/libcore.la $(JANSSON_LIBS) -lm
 if HAVE_JANSSON
 gpublas_CPPFLAGS += -DHAVE_JANSSON
 endif

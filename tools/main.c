@@ -1,6 +1,6 @@
 /* The gpublas command. */
 #include "backends/plugins.h"
-#include "verb.h"
+#include "shared/verb.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -144,12 +144,13 @@ static gpublas_status finish(gpublas_device *device) {
 
 const gpublas_plugin_table gpublas_plugin = {
     .abi = GPUBLAS_PLUGIN_ABI,
+    .size = sizeof gpublas_plugin,
     .error = error,
     .list = list,
     .open = open_device,
     .allocate = allocate,
     .release = release,
-    .allocate_pinned = allocate,
+
     .upload = upload,
     .download = download,
     .run = run,

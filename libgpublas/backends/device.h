@@ -4,24 +4,30 @@
 
 #include "backends/backend.h"
 
-static inline const gpublas_plugin_table *device_plugin(const struct device *device) {
-    return device->backend->plugin;
-}
+/* Opens the device in this process, with the profile's kernel parameters. Its transfers will pass through
+ * `ring`, of LARGEST_RING bytes, or through memory of its own if that is NULL. */
+gpublas_status device_open(struct device *device, char *ring);
 
-/* Opens the device, with its pinned memory and the profile's kernel parameters. */
-gpublas_status device_open(struct device *device);
+/* Takes over a helper that has become ready. */
+void device_connect(struct device *device);
 
-/* The most bytes that the arena may take. */
+/* Ends the device's helper, and with it all work and memory. */
+void device_disconnect(struct device *device);
+
+/* The most bytes that the buffers may take together. */
 int64_t device_budget(const struct device *device);
 
-/* Makes the arena at least this large. Growing it loses its contents. */
-gpublas_status device_reserve(struct device *device, int64_t bytes);
-void device_release_arena(struct device *device);
+/* Makes a buffer at least this large. Growing it loses its contents. */
+gpublas_status device_reserve(struct device *device, int buffer, int64_t bytes);
+void device_release_buffers(struct device *device);
 
-/* Warns once for each kind of failure, and retires a lost device. */
+/* Warns once for each kind of failure. A lost device gets a fresh helper later, or is retired. */
 void device_report_failure(struct device *device, gpublas_status status, const char *cause);
 
-/* The profile's section for a device, and its keys such as "dgemm_gflops". */
+/* Records an unsuccessful attempt. Returns whether there may be another. */
+bool attempts_note(struct attempts *attempts, enum availability result);
+
+/* The profile's section for a device, and its keys such as "dgemm_mflops". */
 struct profile_name {
     char text[192];
 };

@@ -1,8 +1,8 @@
 #include "backends/plugins.h"
 
-#include "base/process.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "base/wait.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -16,29 +16,33 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_BACKENDS = 32 };
+enum { MOST_BACKENDS = 64 };
 
-static const char *const our_plugins[] = {"cublas", "opencl", "clblast", "openblas"};
+/* What is known of these spares the program a process, or a look at every small call. */
+static const struct our_plugin {
+    const char *name;
+    bool may_locate, is_cpu_library;
+} our_plugins[] = {
+    {"cublas", true, false}, {"opencl", false, false}, {"clblast", false, false}, {"openblas", false, true}};
 
 static char home[PATH_MAX];
 static struct backend backends[MOST_BACKENDS];
 static int backend_count;
-static pthread_mutex_t ltdl_lock = PTHREAD_MUTEX_INITIALIZER, cause_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static void release_locks(void) {
-    ltdl_lock = cause_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-}
+static struct lock ltdl_lock, cause_lock;
 
 /* At load time, because the library's path may be relative to a folder that the program later leaves. */
 __attribute__((constructor)) static void find_home(void) {
     Dl_info library;
     if (dladdr(home, &library) && realpath(library.dli_fname, home))
         *strrchr(home, '/') = '\0';
-    pthread_atfork(NULL, NULL, release_locks);
 }
 
 void plugins_set_home(const char *folder) {
     snprintf(home, sizeof home, "%s", folder);
+}
+
+const char *plugins_home(void) {
+    return home;
 }
 
 static struct backend *find(const char *name) {
@@ -48,10 +52,22 @@ static struct backend *find(const char *name) {
     return NULL;
 }
 
-/* With no folder, adds a name whose plugin is missing. */
+static const struct our_plugin *as_ours(const char *name) {
+    for (int i = 0; i < COUNT_OF(our_plugins); i++)
+        if (strcasecmp(name, our_plugins[i].name) == 0)
+            return &our_plugins[i];
+    return NULL;
+}
+
+/* With no folder, adds a name whose plugin is missing. Our own names always have room. */
 static void add(const char *folder, const char *name) {
-    if (find(name) || backend_count == MOST_BACKENDS || strlen(name) >= LONGEST_BACKEND_NAME)
+    const struct our_plugin *ours = as_ours(name);
+    if (find(name) || strlen(name) >= LONGEST_BACKEND_NAME)
         return;
+    if (!ours && backend_count >= MOST_BACKENDS - COUNT_OF(our_plugins)) {
+        log_warning("ignoring some files in %s: at most %d plugins are known", folder, backend_count);
+        return;
+    }
     char *path = NULL;
     if (folder && asprintf(&path, "%s/%s.so", folder, name) < 0)
         return;
@@ -62,11 +78,13 @@ static void add(const char *folder, const char *name) {
     struct backend *backend = &backends[backend_count++];
     snprintf(backend->name, sizeof backend->name, "%s", name);
     backend->path = path;
+    backend->may_locate = !ours || ours->may_locate;
+    backend->is_cpu_library = ours && ours->is_cpu_library;
 }
 
 static void add_folder(const char *folder) {
     for (int i = 0; i < COUNT_OF(our_plugins); i++)
-        add(folder, our_plugins[i]);
+        add(folder, our_plugins[i].name);
     struct dirent **files = NULL;
     int count = scandir(folder, &files, NULL, alphasort);
     for (int i = 0; i < count; i++) {
@@ -96,7 +114,11 @@ static void scan(void) {
     if (*home == '/')
         add_folder(installed);
     for (int i = 0; i < COUNT_OF(our_plugins); i++)
-        add(NULL, our_plugins[i]);
+        add(NULL, our_plugins[i].name);
+}
+
+int backends_known(void) {
+    return backend_count;
 }
 
 struct backend *backend_at(int index) {
@@ -112,11 +134,11 @@ struct backend *backend_named(const char *name) {
 void backend_give_up(struct backend *backend, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    pthread_mutex_lock(&cause_lock);
+    HOLD(&cause_lock);
     if (!backend->unavailable)
         vsnprintf(backend->cause, sizeof backend->cause, format, arguments);
     backend->unavailable = true;
-    pthread_mutex_unlock(&cause_lock);
+
     va_end(arguments);
 }
 
@@ -142,29 +164,42 @@ static bool is_truncated(const char *path) {
 static bool is_complete(const gpublas_plugin_table *plugin) {
     return plugin->error &&
            (plugin->open_library ||
-            (plugin->list && plugin->open && plugin->allocate && plugin->release && plugin->allocate_pinned &&
-             plugin->upload && plugin->download && plugin->run && plugin->poll && plugin->finish));
+            (plugin->list && plugin->open && plugin->allocate && plugin->release && plugin->upload &&
+             plugin->download && plugin->run && plugin->poll && plugin->finish &&
+             !plugin->run_step == !plugin->step_scratch && !plugin->locate == !plugin->await_program));
+}
+
+static void take_table(struct backend *backend, const gpublas_plugin_table *exported) {
+    memcpy(&backend->table, exported, min_int((int64_t)exported->size, sizeof backend->table));
+    if (is_complete(&backend->table))
+        backend->plugin = &backend->table;
+    else
+        backend_give_up(backend, "%s leaves a required member of gpublas/plugin.h unset", backend->path);
 }
 
 static void open_module(struct backend *backend) {
     lt_dlhandle module = lt_dlinit() == 0 ? lt_dlopen(backend->path) : NULL;
-    const gpublas_plugin_table *plugin = module ? lt_dlsym(module, "gpublas_plugin") : NULL;
-    if (!plugin)
+    const gpublas_plugin_table *exported = module ? lt_dlsym(module, "gpublas_plugin") : NULL;
+    if (!exported)
         backend_give_up(backend, "%s is not a gpublas plugin: %s", backend->path, lt_dlerror());
-    else if (plugin->abi != GPUBLAS_PLUGIN_ABI)
-        backend_give_up(backend, "%s has plugin ABI version %d, not %d; rebuild it", backend->path,
-                        plugin->abi, GPUBLAS_PLUGIN_ABI);
-    else if (!is_complete(plugin))
-        backend_give_up(backend, "%s leaves a required function of gpublas/plugin.h unset", backend->path);
+    else if (exported->abi != GPUBLAS_PLUGIN_ABI)
+        backend_give_up(backend,
+                        "%s has plugin ABI version %d, not %d; rebuild it as gpublas's changelog says",
+                        backend->path, exported->abi, GPUBLAS_PLUGIN_ABI);
     else
-        backend->plugin = plugin;
+        take_table(backend, exported);
 }
 
-/* libltdl is not thread-safe. Its user may be waiting for the loader, so a thread inside the loader cannot
- * wait. */
-static bool lock_ltdl(void) {
-    return pthread_mutex_trylock(&ltdl_lock) == 0 ||
-           (!process_inside_loader() && pthread_mutex_lock(&ltdl_lock) == 0);
+/* libltdl is not thread-safe. Its user may be waiting for the loader, whose lock this thread holds if it is
+ * in a constructor, so the wait is bounded. */
+static void open_module_in_turn(struct backend *backend) {
+    struct hold hold;
+    for (double since = now(); !lock_try(&hold, &ltdl_lock); wait_a_moment(since))
+        if (now() - since > 1)
+            return;
+    if (!backend->plugin)
+        open_module(backend);
+    lock_release(&hold);
 }
 
 const gpublas_plugin_table *backend_load(struct backend *backend) {
@@ -179,14 +214,7 @@ const gpublas_plugin_table *backend_load(struct backend *backend) {
     /* libltdl binds lazily and calls every failure "file not found", so the loader is asked first. */
     else if (!dlopen(backend->path, RTLD_NOW | RTLD_LOCAL))
         backend_give_up(backend, "%s", dlerror());
-    else if (lock_ltdl()) {
-        if (!backend->plugin)
-            open_module(backend);
-        pthread_mutex_unlock(&ltdl_lock);
-    }
+    else
+        open_module_in_turn(backend);
     return backend->plugin;
-}
-
-bool backend_locates(struct backend *backend) {
-    return backend && backend_load(backend) && backend->plugin->locate;
 }

@@ -1,199 +1,216 @@
 #include "backends/start.h"
 
+#include "backends/choice.h"
 #include "backends/device.h"
 #include "backends/plugins.h"
-#include "base/process.h"
-#include "base/profile.h"
-#include "base/share.h"
-#include "base/team.h"
-#include "base/util.h"
-#include "call/op.h"
-#include "call/signature.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
-static struct start_request under_way;
-static _Atomic double starting_since;
-static struct backend *_Atomic automatic;
-static atomic_bool ever_started, found_no_gpu, lost_to_fork;
+#include <string.h>
 
-static void forget_start(void) {
-    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    starting_since = 0;
-    lost_to_fork = ever_started;
-}
+static struct search automatic;
 
-__attribute__((constructor)) static void prepare_for_fork(void) {
-    pthread_atfork(NULL, NULL, forget_start);
-}
-
-double backend_starting_since(void) {
-    return starting_since;
-}
-
-struct backend *backend_automatic(void) {
-    return automatic;
-}
-
-bool backend_found_no_gpu(void) {
-    return found_no_gpu;
-}
-
-bool backend_lost_to_fork(void) {
-    return lost_to_fork;
-}
-
-/* By default every GPU, or one of them for an MPI rank; other devices only where there is no GPU. */
-static int default_indices(const gpublas_device_info *listed, int count, int *indices) {
-    int gpus = 0;
-    for (; gpus < count && listed[gpus].is_gpu; gpus++)
-        indices[gpus] = gpus;
-    bool is_rank = share()->local_rank != NO_RANK;
-    indices[0] = is_rank ? share()->local_rank % (gpus ? gpus : count) : 0;
-    return is_rank || !gpus ? 1 : gpus;
-}
-
-static void describe_device(struct backend *backend, struct device *device, int index,
-                            gpublas_device_info info) {
-    struct profile_name section = device_profile_section(backend, &info);
-    for (gpublas_type type = 0; type < GPUBLAS_TYPES; type++)
-        if (info.flops[type] > 0)
-            info.flops[type] =
-                1e6 * profile_number(section.text, profile_key(type, "mflops").text, info.flops[type] / 1e6);
-    *device =
-        (struct device){.backend = backend, .index = index, .info = info, .lock = PTHREAD_MUTEX_INITIALIZER};
-}
-
-/* With `gpus_only`, finding none says nothing about the backend's use by name. */
-static bool choose_devices(struct backend *backend, bool gpus_only) {
-    const gpublas_plugin_table *plugin = backend->plugin;
-    gpublas_device_info listed[MOST_DEVICES];
-    int count = 0, by_default[MOST_DEVICES] = {0};
-    gpublas_status status = plugin->list(gpus_only, listed, MOST_DEVICES, &count);
-    process_guard_exit();
-    if (status != GPUBLAS_OK || count == 0) {
-        if (!gpus_only)
-            backend_give_up(backend, "%s", status == GPUBLAS_OK ? "no device" : plugin->error());
-        return false;
-    }
-    const struct options *given = options();
-    int chosen = given->device_count;
-    const int *indices = chosen ? given->devices : by_default;
-    if (!chosen)
-        chosen = default_indices(listed, count, by_default);
-    for (int i = 0; i < chosen; i++) {
-        if (indices[i] >= count && !gpus_only)
-            backend_give_up(backend, "GPUBLAS_DEVICE names device %d, but the last is %d", indices[i],
-                            count - 1);
-        else if (indices[i] >= count && listed[0].is_gpu)
-            log_warning("not using %s: GPUBLAS_DEVICE names device %d, but the last is %d", backend->name,
-                        indices[i], count - 1);
-        if (indices[i] >= count || (gpus_only && !listed[indices[i]].is_gpu))
-            return false;
-        describe_device(backend, &backend->devices[i], indices[i], listed[indices[i]]);
-    }
-    backend->device_count = chosen;
-    return true;
-}
-
-bool backend_choose_devices(struct backend *backend) {
-    return backend->device_count || (!backend->unavailable && choose_devices(backend, false));
-}
-
-static bool has_gpus(struct backend *backend) {
-    if (!backend_load(backend) || !backend->plugin->list || backend->unavailable)
-        return false;
-    bool found = backend->device_count || choose_devices(backend, true);
-    for (int i = 0; i < backend->device_count; i++)
-        found &= backend->devices[i].info.is_gpu;
-    return found;
-}
-
-/* Drivers load their kernels at first use. What this computes is garbage, and a failure shows again later. */
-static void warm_up(struct device *device, const struct start_request *request) {
-    enum { ORDER = 128 };
-    const gpublas_plugin_table *plugin = device_plugin(device);
-    if (device->info.flops[request->type] == 0 || device_reserve(device, MIB) != GPUBLAS_OK)
-        return;
-    gpublas_op op = op_scratch_gemm(request->type, ORDER, device->arena);
-    plugin->run(device->handle, &op, GPUBLAS_COMPUTE_0, 0);
-    plugin->finish(device->handle);
-    size_t bytes;
-    op.routine = GPUBLAS_GETRF;
-    if (routine_is_lapack(request->routine) && plugin->workspace)
-        plugin->workspace(device->handle, &op, &bytes);
-}
-
-static void start_device(struct device *device, const struct start_request *request) {
-    pthread_mutex_lock(&device->lock);
-    gpublas_status status = device->state == DEVICE_CLOSED ? device_open(device) : GPUBLAS_OK;
-    /* Memory may free up; other reasons for not opening will not go away. */
-    if (status != GPUBLAS_OK)
-        device_report_failure(device, status == GPUBLAS_NO_MEMORY ? status : GPUBLAS_LOST,
-                              device_plugin(device)->error());
-    else if (device->state != DEVICE_RETIRED) {
-        if (request->warm_up)
-            warm_up(device, request);
-        device->state = DEVICE_OPEN;
-    }
-    pthread_mutex_unlock(&device->lock);
-    process_guard_exit();
-}
-
-static void start(const struct start_request *request) {
-    for (int i = 0; !request->backend && !automatic && !found_no_gpu; i++) {
-        struct backend *candidate = backend_at(i);
-        if (!candidate)
-            found_no_gpu = true;
-        else if (has_gpus(candidate))
-            automatic = candidate;
-    }
-    struct backend *backend = request->backend ? request->backend : automatic;
-    if (!backend || !backend_choose_devices(backend))
-        return;
-    for (int i = 0, open = 0; i < backend->device_count && open < request->devices; i++) {
-        struct device *device = &backend->devices[i];
-        if (device->state == DEVICE_CLOSED || request->warm_up)
-            start_device(device, request);
-        open += device->state == DEVICE_OPEN;
-    }
-    if (routine_is_lapack(request->routine))
-        backend->lapack_started = true;
-}
-
-static void *run_start(void *unused) {
-    if (process_enter_driver()) {
-        start(&under_way);
-        process_leave_driver();
-    }
-    pthread_mutex_lock(&lock);
-    starting_since = 0;
-    pthread_cond_broadcast(&finished);
-    pthread_mutex_unlock(&lock);
-    return unused;
-}
-
-void backend_start(struct start_request request, bool wait) {
-    pthread_mutex_lock(&lock);
-    while (wait && starting_since)
-        pthread_cond_wait(&finished, &lock);
-    if (!starting_since) {
-        under_way = request;
-        ever_started = true;
-        double since = now();
-        starting_since = since;
-        if (request.on_caller) {
-            pthread_mutex_unlock(&lock);
-            run_start(NULL);
-            return;
+/* A child starts helpers of its own. It cannot use a driver that its parent has started in process. */
+static void forget_helpers(void) {
+    helper_forget(&automatic.helper);
+    for (int b = 0; b < backends_known(); b++) {
+        struct backend *backend = backend_at(b);
+        helper_forget(&backend->search.helper);
+        for (struct device *device = backend->served.devices;
+             device < backend->served.devices + backend->served.count; device++) {
+            helper_forget(&device->helper);
+            device_disconnect(device);
+            device->booked_microseconds = 0;
         }
-        if (!thread_start(run_start, NULL)) {
-            starting_since = 0;
-            log_warning("no thread could be started to open a device, so calls stay on the host for now");
-        }
-        while (wait && starting_since == since)
-            pthread_cond_wait(&finished, &lock);
+        for (int i = 0; i < backend->local.count; i++)
+            backend->local.devices[i].state = DEVICE_RETIRED;
     }
-    pthread_mutex_unlock(&lock);
+}
+
+static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, forget_helpers);
+}
+
+/* Only once the folders have been searched, so that a child does not finish that search half way. */
+static void prepare_for_fork(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    backend_at(0);
+    pthread_once(&once, watch_for_forks);
+}
+
+static struct progress progress_of(const struct helper *helper, const struct attempts *attempts,
+                                   double since) {
+    if (helper->channel)
+        return (struct progress){STARTING, helper->started_at};
+    bool rests = attempts->ended_at >= since || since < attempts->next_at;
+    return (struct progress){rests ? attempts->last : NOT_STARTED, 0};
+}
+
+struct search *search_for(struct backend *named) {
+    return named ? &named->search : &automatic;
+}
+
+static void end_search(struct backend *named, const char *cause) {
+    if (named)
+        backend_give_up(named, "%s", cause);
+    search_for(named)->found_none = true;
+}
+
+static void fail_search(struct backend *named) {
+    struct search *search = search_for(named);
+    helper_stop(&search->helper);
+    log_warning("%s: %s; calls stay on the host", named ? named->name : "auto", search->helper.cause);
+    if (attempts_note(&search->attempts, HAS_FAILED))
+        return;
+    end_search(named, search->helper.cause);
+    if (named)
+        named->cause_was_told = true;
+}
+
+/* The helper goes on to serve the device that it has chosen. */
+static void hand_over(struct helper *helper, struct backend *backend) {
+    for (struct device *device = backend->served.devices;
+         device < backend->served.devices + backend->served.count; device++) {
+        struct hold hold;
+        if (!helper->channel || device->index != helper->channel->device || !lock_try(&hold, &device->lock))
+            continue;
+        if (device->state == DEVICE_CLOSED) {
+            device->helper = *helper;
+            helper->channel = NULL;
+            device->state = DEVICE_STARTING;
+        }
+        lock_release(&hold);
+    }
+}
+
+static void follow_search(struct backend *named) {
+    struct search *search = search_for(named);
+    const struct channel *channel = search->helper.channel;
+    bool is_alive = helper_is_alive(&search->helper), is_searching = channel->stage == HELPER_SEARCHING;
+    search->has_solver = channel->has_solver;
+    if (is_searching) {
+        if (!is_alive)
+            fail_search(named);
+        return;
+    }
+    struct backend *backend = backend_named(channel->listing.backend);
+    if (channel->stage != HELPER_OPENING)
+        helper_print_warnings(&search->helper);
+    if (backend) {
+        backend->is_cpu_library = channel->listing.is_cpu_library;
+        backend_adopt_listing(backend, &backend->served, &channel->listing);
+        hand_over(&search->helper, backend);
+        search->found = backend;
+    } else
+        end_search(named, channel->cause);
+    helper_stop(&search->helper);
+}
+
+struct progress search_look(struct backend *named, double since) {
+    struct search *search = search_for(named);
+    if (search->found || (named && (named->served.count || named->is_cpu_library)))
+        return (struct progress){.availability = AVAILABLE};
+    HOLD(&search->lock);
+    if (search->helper.channel)
+        follow_search(named);
+    if (search->found || search->found_none)
+        return (struct progress){.availability = search->found ? AVAILABLE : named ? CANNOT_RUN : NO_GPU};
+    return progress_of(&search->helper, &search->attempts, since);
+}
+
+void search_start(struct backend *named, struct order order) {
+    struct search *search = search_for(named);
+    prepare_for_fork();
+    HOLD(&search->lock);
+    if (search->helper.channel || search->found || search->found_none)
+        return;
+    if (named)
+        memcpy(order.backend, named->name, sizeof order.backend);
+    order.device = BEST_DEVICE;
+    if (!helper_start(&search->helper, plugins_home(), &order))
+        fail_search(named);
+}
+
+static void follow_start(struct device *device) {
+    bool is_alive = helper_is_alive(&device->helper);
+    const struct channel *channel = device->helper.channel;
+    enum helper_stage stage = channel->stage;
+    if (stage == HELPER_READY || stage == HELPER_REFUSED)
+        helper_print_warnings(&device->helper);
+    if (stage == HELPER_READY)
+        device_connect(device);
+    else if (stage == HELPER_REFUSED && channel->refusal == GPUBLAS_NO_MEMORY) {
+        device_report_failure(device, GPUBLAS_NO_MEMORY, channel->cause);
+        attempts_note(&device->attempts, LACKS_MEMORY);
+        device_disconnect(device);
+    } else if (stage == HELPER_REFUSED || !is_alive)
+        device_report_failure(device, GPUBLAS_LOST,
+                              stage == HELPER_REFUSED ? channel->cause : device->helper.cause);
+}
+
+static void follow_open_device(struct device *device) {
+    device->helper.channel->uses++;
+    bool is_alive = helper_is_alive(&device->helper);
+    if (device->helper.channel->use == HELPER_GONE)
+        device_disconnect(device);
+    else if (!is_alive)
+        device_report_failure(device, GPUBLAS_LOST, device->helper.cause);
+}
+
+struct progress device_look(struct device *device, double since) {
+    struct hold hold;
+    /* A call that holds an open device would notice a failure itself. */
+    for (; !lock_try(&hold, &device->lock); sched_yield())
+        if (device->state == DEVICE_OPEN)
+            return (struct progress){.availability = AVAILABLE};
+    if (device->state == DEVICE_STARTING)
+        follow_start(device);
+    else if (device->state == DEVICE_OPEN)
+        follow_open_device(device);
+    struct progress progress = progress_of(&device->helper, &device->attempts, since);
+    if (device->state == DEVICE_OPEN || device->state == DEVICE_RETIRED)
+        progress.availability = device->state == DEVICE_OPEN ? AVAILABLE : HAS_FAILED;
+    lock_release(&hold);
+    return progress;
+}
+
+void device_start(struct device *device, struct order order) {
+    struct hold hold;
+    if (!lock_try(&hold, &device->lock))
+        return;
+    memcpy(order.backend, device->backend->name, sizeof order.backend);
+    order.device = device->index;
+    if (device->state == DEVICE_CLOSED && helper_start(&device->helper, plugins_home(), &order))
+        device->state = DEVICE_STARTING;
+    else if (device->state == DEVICE_CLOSED)
+        device_report_failure(device, GPUBLAS_LOST, device->helper.cause);
+    lock_release(&hold);
+}
+
+void backends_leave_exclusive_devices(void) {
+    struct backend *backend = automatic.found;
+    for (int i = 0; backend && i < backend->served.count; i++) {
+        struct device *device = &backend->served.devices[i];
+        struct hold hold;
+        if (!device->listed.info.is_exclusive || !lock_try(&hold, &device->lock))
+            continue;
+        device_disconnect(device);
+        lock_release(&hold);
+    }
+}
+
+struct device *device_for_location(struct backend *backend, int location) {
+    struct listing listing;
+    prepare_for_fork();
+    if (!backend->local.count && backend_list(backend, false, &listing))
+        backend_adopt_listing(backend, &backend->local, &listing);
+    for (struct device *device = backend->local.devices;
+         device < backend->local.devices + backend->local.count; device++) {
+        if (location != GPUBLAS_ANY_DEVICE && location != device->index)
+            continue;
+        HOLD(&device->lock);
+        if (device->state == DEVICE_CLOSED && device_open(device, NULL) != GPUBLAS_OK)
+            log_warning("%s on %s: %s", backend->name, device->listed.info.name, backend->plugin->error());
+        if (device->state == DEVICE_OPEN)
+            return device;
+    }
+    return NULL;
 }

@@ -1,36 +1,29 @@
-/* Starting drivers. It happens on a thread of its own, so that the caller need not wait, and so that the
- * drivers' threads inherit our signal mask. */
+/* Starting helpers, and following how they do. Nothing here waits, and no thread is needed: a helper starts
+ * by itself, and a later call finds it ready. */
 #ifndef GPUBLAS_BACKENDS_START_H
 #define GPUBLAS_BACKENDS_START_H
 
 #include "backends/backend.h"
 
-struct start_request {
-    struct backend *backend; /* NULL for the first one that has a GPU */
-    int devices;             /* how many should be open */
-    bool warm_up;            /* also load what `routine` needs, so that its first call is quick */
-    bool on_caller;          /* for a caller that holds the loader's lock and cannot use the host */
-    gpublas_routine routine;
-    gpublas_type type;
+/* For both kinds of look, a failure since the time `since` is not yet to be followed by another attempt. */
+struct progress {
+    enum availability availability;
+    double started_at; /* while STARTING */
 };
 
-/* Makes one attempt. Without `wait`, does nothing if another is under way. */
-void backend_start(struct start_request request, bool wait);
+/* The search for a named backend's devices, or with NULL for the first backend that has a GPU. */
+struct search *search_for(struct backend *named);
+struct progress search_look(struct backend *named, double since);
+void search_start(struct backend *named, struct order order);
 
-/* When the attempt now under way began, or 0. */
-double backend_starting_since(void);
+struct progress device_look(struct device *device, double since);
+void device_start(struct device *device, struct order order);
 
-/* The backend that `auto` settled on, or NULL. */
-struct backend *backend_automatic(void);
+/* To be called when the program loads a GPU runtime: ends the helpers that `auto` has on exclusive devices.
+ */
+void backends_leave_exclusive_devices(void);
 
-/* Whether `auto` has looked for a GPU and found none. */
-bool backend_found_no_gpu(void);
-
-/* A child cannot use drivers that its parent started. */
-bool backend_lost_to_fork(void);
-
-/* Lists a loaded device plugin's devices and chooses this process's. Gives up on the backend if there are
- * none. */
-bool backend_choose_devices(struct backend *backend);
+/* The device in this process that holds operands of the program's, opened. NULL if it cannot be had. */
+struct device *device_for_location(struct backend *backend, int location);
 
 #endif

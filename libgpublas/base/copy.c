@@ -41,7 +41,7 @@ void copy_streaming(char *to, int64_t to_pitch, const char *from, int64_t from_p
     int64_t bytes_ahead = PREFETCH_BYTES % width, ahead = PREFETCH_BYTES / width * from_pitch + bytes_ahead;
     for (int64_t j = 0; j < columns; j++, to += to_pitch, from += from_pitch) {
         int64_t head = (int64_t)(-(uintptr_t)to % LINE), lines = (width - head) / LINE * LINE;
-        int64_t before_wrap = least(round_up(most(width - bytes_ahead - head, 0), LINE), lines);
+        int64_t before_wrap = min_int(round_up(max_int(width - bytes_ahead - head, 0), LINE), lines);
         /* The partial lines at the ends go through the cache. */
         if (head)
             __builtin_prefetch(to + to_pitch, 1);

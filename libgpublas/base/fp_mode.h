@@ -3,6 +3,7 @@
 #ifndef GPUBLAS_BASE_FP_MODE_H
 #define GPUBLAS_BASE_FP_MODE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct fp_mode {
@@ -22,6 +23,10 @@ static inline struct fp_mode fp_mode_enter(void) {
     return before;
 }
 
+static inline bool fp_rounds_to_nearest(void) {
+    return _MM_GET_ROUNDING_MODE() == _MM_ROUND_NEAREST;
+}
+
 #elif defined(__aarch64__)
 
 static inline void fp_mode_leave(struct fp_mode before) {
@@ -33,6 +38,13 @@ static inline struct fp_mode fp_mode_enter(void) {
     __asm__ volatile("mrs %0, fpcr" : "=r"(before.control));
     fp_mode_leave((struct fp_mode){0});
     return before;
+}
+
+static inline bool fp_rounds_to_nearest(void) {
+    enum { ROUNDING_BITS = 3 << 22 };
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    return !(control & ROUNDING_BITS);
 }
 
 #else

@@ -13,6 +13,12 @@ enum { LONGEST_LINE = 1024 };
 
 static _Atomic enum log_level current_level = LOG_WARN;
 
+static void (*receiver)(const char *line);
+
+void log_redirect(void (*receive)(const char *line)) {
+    receiver = receive;
+}
+
 void log_set_level(enum log_level level) {
     current_level = level;
 }
@@ -39,8 +45,11 @@ static void print(bool only_once, const char *format, va_list arguments) {
     for (char *c = line; *c; c++)
         if (iscntrl((unsigned char)*c))
             *c = ' ';
-    /* dprintf takes no stdio lock, which a forked child could find held. */
-    if (!only_once || is_new(line))
+    if (only_once && !is_new(line))
+        return;
+    if (receiver)
+        receiver(line);
+    else /* dprintf takes no stdio lock, which a forked child could find held. */
         dprintf(STDERR_FILENO, "gpublas: %s\n", line);
 }
 

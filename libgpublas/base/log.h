@@ -6,6 +6,9 @@ enum log_level { LOG_OFF, LOG_WARN, LOG_CALLS };
 
 void log_set_level(enum log_level level);
 
+/* Lines go to this function in place of stderr. */
+void log_redirect(void (*receive)(const char *line));
+
 /* Prints whatever the level is. */
 __attribute__((format(printf, 1, 2))) void log_line(const char *format, ...);
 

@@ -1,22 +1,14 @@
 #include "base/process.h"
 
-#include "base/team.h"
 #include "base/util.h"
 
-#include <dlfcn.h>
-#include <execinfo.h>
-#include <limits.h>
 #include <link.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-/* Bounds the wait of an exit that itself blocks a driver, as one from inside a constructor does. */
-enum { LONGEST_EXIT_WAIT_SECONDS = 20 };
-
+/* fork waits for a walk. A child would otherwise find the loader's list locked for good. */
 static pthread_mutex_t walk_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void begin_walk(void) {
@@ -27,7 +19,10 @@ static void end_walk(void) {
     pthread_mutex_unlock(&walk_lock);
 }
 
-/* fork waits for the walk. A child would otherwise find the loader's list locked for good. */
+__attribute__((constructor)) static void prepare_for_fork(void) {
+    pthread_atfork(begin_walk, end_walk, end_walk);
+}
+
 static void walk_objects(int (*visit)(struct dl_phdr_info *object, size_t size, void *context),
                          void *context) {
     begin_walk();
@@ -37,26 +32,29 @@ static void walk_objects(int (*visit)(struct dl_phdr_info *object, size_t size, 
 
 struct address_search {
     const void *address;
-    struct extent found;
+    struct object found;
 };
 
-static int match_address(struct dl_phdr_info *object, size_t size, void *context) {
+static int match_address(struct dl_phdr_info *info, size_t size, void *context) {
     (void)size;
     struct address_search *search = context;
+    struct object object = {.name = info->dlpi_name, .base = info->dlpi_addr};
     int64_t start = INT64_MAX, end = 0;
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum;
-         segment++)
+    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum; segment++)
         if (segment->p_type == PT_LOAD) {
-            start = least(start, (int64_t)segment->p_vaddr);
-            end = most(end, (int64_t)(segment->p_vaddr + segment->p_memsz));
-        }
-    struct extent extent = {object->dlpi_addr + start, most(end - start, 0)};
-    if (extent_holds(extent, search->address))
-        search->found = extent;
-    return search->found.size != 0;
+            start = min_int(start, (int64_t)segment->p_vaddr);
+            end = max_int(end, (int64_t)(segment->p_vaddr + segment->p_memsz));
+        } else if (segment->p_type == PT_GNU_RELRO)
+            object.read_only = (struct extent){object.base + segment->p_vaddr, segment->p_memsz};
+        else if (segment->p_type == PT_DYNAMIC)
+            object.dynamic = (const void *)(object.base + segment->p_vaddr);
+    object.extent = (struct extent){object.base + start, max_int(end - start, 0)};
+    if (extent_holds(object.extent, search->address))
+        search->found = object;
+    return search->found.extent.size != 0;
 }
 
-struct extent process_object_at(const void *address) {
+struct object process_object_at(const void *address) {
     struct address_search search = {.address = address};
     walk_objects(match_address, &search);
     return search.found;
@@ -85,83 +83,33 @@ void *process_find_library(void *(*accept)(const char *name, void *context), voi
     return found;
 }
 
-bool process_inside_loader(void) {
-    struct extent loader = process_object_at((void *)_r_debug.r_brk);
-    void *frames[512];
-    for (int i = backtrace(frames, COUNT_OF(frames)); i-- > 0;)
-        if (extent_holds(loader, frames[i]))
+bool process_is_gpu_runtime(const char *path) {
+    static const char *const runtimes[] = {"libcuda.so", "libcudart", "libamdhip64.so", "libze_loader.so"};
+    for (int i = 0; i < COUNT_OF(runtimes); i++)
+        if (strncmp(basename(path), runtimes[i], strlen(runtimes[i])) == 0)
             return true;
     return false;
 }
 
-static void *accept_cuda(const char *name, void *found) {
-    return strstr(name, "libcuda.so") || strstr(name, "libcudart") ? found : NULL;
+struct runtime_search {
+    unsigned long long loads; /* at the last walk */
+    bool found, is_walking;
+};
+
+/* Stops at the first object unless libraries have been loaded since the last walk. */
+static int find_gpu_runtime(struct dl_phdr_info *object, size_t size, void *context) {
+    (void)size;
+    struct runtime_search *search = context;
+    search->is_walking |= search->loads != object->dlpi_adds;
+    search->loads = object->dlpi_adds;
+    search->found |= search->is_walking && process_is_gpu_runtime(object->dlpi_name);
+    return search->found || !search->is_walking;
 }
 
-bool process_keeps_cuda_unstarted(void) {
-    enum { CUDA_ERROR_NOT_INITIALIZED = 3 };
-    int count;
-    if (!process_find_library(accept_cuda, &count))
-        return false;
-    void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-    if (!driver)
-        return true;
-    int (*count_devices)(int *) = dlsym(driver, "cuDeviceGetCount");
-    bool unstarted = count_devices && count_devices(&count) == CUDA_ERROR_NOT_INITIALIZED;
-    dlclose(driver);
-    return unstarted;
-}
-
-static atomic_bool exiting;
-static atomic_int threads_in_drivers;
-static _Thread_local int own_entries;
-
-bool process_enter_driver(void) {
-    threads_in_drivers++;
-    own_entries++;
-    if (!exiting)
-        return true;
-    process_leave_driver();
-    return false;
-}
-
-void process_leave_driver(void) {
-    own_entries--;
-    threads_in_drivers--;
-}
-
-bool process_is_exiting(void) {
-    return exiting;
-}
-
-static void await_drivers(void) {
-    if (atomic_exchange(&exiting, true))
-        return;
-    for (double since = now(); threads_in_drivers > own_entries && now() - since < LONGEST_EXIT_WAIT_SECONDS;)
-        thread_idle(since);
-}
-
-void process_guard_exit(void) {
-    atexit(await_drivers);
-}
-
-static void await_drivers_at_thread_exit(void *unused) {
-    (void)unused;
-    await_drivers();
-}
-
-static void forget_other_threads(void) {
-    threads_in_drivers = own_entries;
-    end_walk();
-}
-
-extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *object);
-extern void *__dso_handle;
-
-/* exit() runs its thread's thread-local destructors before any handler, even one that a driver which is still
- * starting has just registered. The main thread's run at no other time. */
-__attribute__((constructor)) static void watch_main_thread(void) {
-    if (gettid() == getpid())
-        __cxa_thread_atexit_impl(await_drivers_at_thread_exit, NULL, &__dso_handle);
-    pthread_atfork(begin_walk, end_walk, forget_other_threads);
+bool process_has_gpu_runtime(void) {
+    static _Thread_local struct runtime_search search;
+    search.is_walking = false;
+    if (!search.found)
+        walk_objects(find_gpu_runtime, &search);
+    return search.found;
 }

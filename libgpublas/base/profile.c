@@ -49,7 +49,7 @@ bool profile_set(struct profile *profile, const char *section, const char *key, 
         snprintf(entry.value, sizeof entry.value, "%s", value) >= (int)sizeof entry.value)
         return false;
     profile->entries[i] = entry;
-    profile->count = (int)most(profile->count, i + 1);
+    profile->count = (int)max_int(profile->count, i + 1);
     return true;
 }
 
@@ -66,12 +66,21 @@ struct reader {
     int64_t version;
 };
 
+/* A device's name may hold the marks, so a section's comment begins after its last bracket. */
+static char *without_comment(char *line) {
+    char *rest = line;
+    for (char *c = line; *line == '[' && *c && !(rest > line && strchr("#;", *c)); c++)
+        rest = *c == ']' ? c : strchr(" \t", *c) ? rest : line;
+    rest[strcspn(rest, "#;")] = '\0';
+    return text_trim(line);
+}
+
 /* Returns what is wrong with the line, or NULL. */
 static const char *read_line(struct reader *reader, char *line) {
-    size_t length = strlen(line);
     if (strchr(line, '\r'))
         return "lines must end in LF or CR LF, not in CR alone";
-    if (length == 0 || *line == '#' || *line == ';')
+    size_t length = strlen(without_comment(line));
+    if (length == 0)
         return NULL;
     if (*line == '[' && line[length - 1] == ']') {
         line[length - 1] = '\0';
@@ -133,6 +142,16 @@ void profile_write(FILE *out, const struct profile *profile) {
 
 static struct profile stored;
 
+static bool is_known(const struct profile_entry *entry) {
+    if (strcasecmp(entry->section, "host") == 0)
+        return strcasecmp(entry->key, "dgemm_mflops_per_core") == 0 ||
+               strcasecmp(entry->key, "device_start_ms") == 0 ||
+               strcasecmp(entry->key, "device_idle_ms") == 0;
+    return strchr(entry->section, ' ') && strchr("sdczSDCZ", *entry->key) &&
+           (strcasecmp(entry->key + 1, "gemm_mflops") == 0 ||
+            strcasecmp(entry->key + 1, "gemm_parameters") == 0);
+}
+
 static void load(void) {
     char path[PATH_MAX], problem[128];
     if (!profile_path(path, sizeof path))
@@ -146,6 +165,12 @@ static void load(void) {
     if (!profile_read(in, &stored, problem, sizeof problem))
         log_warning("ignoring %s: %s", path, problem);
     fclose(in);
+    for (const struct profile_entry *entry = stored.entries; entry < stored.entries + stored.count; entry++)
+        if (!is_known(entry))
+            log_warning("ignoring %s in the profile's [%s]; [host] has dgemm_mflops_per_core, "
+                        "device_start_ms and device_idle_ms, "
+                        "and [PLUGIN DEVICE] has ?gemm_mflops and ?gemm_parameters",
+                        entry->key, entry->section);
 }
 
 const struct profile *profile(void) {

@@ -33,6 +33,12 @@ bool text_to_integer(const char *text, int64_t low, int64_t high, int64_t *value
     return true;
 }
 
+int text_leading_number(const char *text, int low, int otherwise) {
+    char *end = NULL;
+    long number = text ? strtol(text, &end, 10) : 0;
+    return text && end != text && number >= low && number <= INT32_MAX ? (int)number : otherwise;
+}
+
 struct quantity {
     const char *text;
     char *unit;

@@ -15,6 +15,10 @@ char *text_lower(char *text);
 /* A whole decimal number from `low` to `high`, and nothing else. */
 bool text_to_integer(const char *text, int64_t low, int64_t high, int64_t *value);
 
+/* The number that a text begins with, as in OpenMP's "4,2". `otherwise` for NULL, no number, or one below
+ * `low`. */
+int text_leading_number(const char *text, int low, int otherwise);
+
 /* A size such as 512M, 1.5g or 4 GiB. */
 bool text_to_bytes(const char *text, int64_t *bytes);
 

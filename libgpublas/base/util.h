@@ -6,6 +6,8 @@
 #include <time.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define JOIN_EXPANDED(a, b) a##b
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
 #define KIB ((int64_t)1 << 10)
 #define MIB ((int64_t)1 << 20)
 
@@ -17,23 +19,23 @@
 #define VECTORISED
 #endif
 
-static inline int64_t least(int64_t a, int64_t b) {
+static inline int64_t min_int(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-static inline int64_t most(int64_t a, int64_t b) {
+static inline int64_t max_int(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
 static inline int64_t clamp(int64_t value, int64_t low, int64_t high) {
-    return least(most(value, low), high);
+    return min_int(max_int(value, low), high);
 }
 
-static inline double shorter(double a, double b) {
+static inline double min_real(double a, double b) {
     return a < b ? a : b;
 }
 
-static inline double longer(double a, double b) {
+static inline double max_real(double a, double b) {
     return a > b ? a : b;
 }
 
@@ -53,6 +55,24 @@ static inline double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* An instruction, given -fno-math-errno. A preloaded library should not bring libm along. */
+static inline double square_root(double value) {
+    return __builtin_sqrt(value);
+}
+
+/* SplitMix64. */
+static inline uint64_t random_bits(uint64_t *state) {
+    uint64_t bits = *state += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+/* From -1 to 1. */
+static inline double random_next(uint64_t *state) {
+    return (double)(random_bits(state) >> 11) * 0x1p-52 - 1;
 }
 
 /* FNV-1a, a word at a time. */

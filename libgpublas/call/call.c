@@ -11,41 +11,30 @@
         (b) = swapped;                                                                                       \
     } while (0)
 
-/* Returns the address of the argument's value. */
-static void *read_argument(struct call *call, enum argument argument, bool by_value, va_list *words) {
-    struct frame *frame = &call->frame;
-    if (by_value && argument_is_scalar(argument) &&
-        !gpublas_type_is_complex(scalar_type(call->signature->routine, call->type, argument)))
-        return &frame->reals[frame->real_count++];
-    int64_t *word = &frame->words[frame->word_count++];
-    *word = va_arg(*words, int64_t);
-    return by_value && (argument_is_letter(argument) || argument_is_integer(argument)) ? word : (void *)*word;
+/* A grouped batch has arrays in place of all values but these. */
+static bool comes_by_value(const struct call *call, enum argument argument, bool is_grouped) {
+    enum argument_kind kind = arguments[argument].kind;
+    if (is_grouped)
+        return argument == ARG_layout || argument == ARG_groups;
+    return kind != KIND_ARRAY && (kind != KIND_SCALAR || !gpublas_type_is_complex(call->type));
 }
 
-void call_read(struct call *call, const struct signature *signature, gpublas_type type, bool cblas, bool wide,
-               const double reals[2], va_list given) {
-    *call = (struct call){signature,
-                          type,
-                          cblas,
-                          wide,
-                          .layout_first = cblas && signature->routine != GPUBLAS_DOT,
-                          .layout = CBLAS_COLUMN_MAJOR,
-                          .frame.reals = {reals[0], reals[1]}};
-    bool grouped = signature == &signatures[SIGNATURE_gemm_batch];
-    va_list words;
-    va_copy(words, given);
-    if (call->layout_first)
-        call->layout = (int)(call->frame.words[call->frame.word_count++] = va_arg(words, int64_t));
-    for (const enum argument *argument = signature->arguments; *argument; argument++)
-        call->at[*argument] =
-            read_argument(call, *argument, cblas && (!grouped || *argument == ARG_GROUPS), &words);
-    va_end(words);
-    if (signature->routine == GPUBLAS_DOT)
-        call->at[ARG_C] = &call->result;
+void call_locate_arguments(struct call *call, void *const passed[ARGUMENTS]) {
+    memcpy(call->at, passed, sizeof call->at);
+    for (const enum argument *argument = routine_form(call->routine, call->type)->arguments;
+         call->cblas && *argument; argument++)
+        if (!comes_by_value(call, *argument, passed[ARG_groups]))
+            memcpy(&call->at[*argument], passed[*argument], sizeof(void *));
+    if (call->routine->family == FAMILY_DOT)
+        call->at[ARG_c] = &call->result;
+}
+
+bool call_is_row_major(const struct call *call) {
+    return call->at[ARG_layout] && *(int *)call->at[ARG_layout] == CBLAS_ROW_MAJOR;
 }
 
 /* By value or not, a narrow integer is the first four bytes: both supported processors are little-endian. */
-int64_t call_integer(const struct call *call, enum argument argument, int64_t index) {
+int64_t call_integer_at(const struct call *call, enum argument argument, int64_t index) {
     int64_t wide;
     int32_t narrow;
     if (call->wide)
@@ -61,65 +50,69 @@ void call_store_integer(const struct call *call, enum argument argument, int64_t
 }
 
 static int64_t integer_or(const struct call *call, enum argument argument, int64_t group, int64_t otherwise) {
-    return call->at[argument] ? call_integer(call, argument, group) : otherwise;
+    return call->at[argument] ? call_integer_at(call, argument, group) : otherwise;
 }
 
 /* The first letter of each set is also what a routine without that argument gets. */
 static char letter(const struct call *call, enum argument argument, int64_t group) {
     static const struct {
-        int first_enum, count;
-        char letters[4];
-    } sets[] = {[ARG_SIDE] = {141, 2, "LR"},    [ARG_UPLO] = {121, 2, "UL"}, [ARG_TRANSA] = {111, 3, "NTC"},
-                [ARG_TRANSB] = {111, 3, "NTC"}, [ARG_DIAG] = {131, 2, "NU"}, [ARG_JOB] = {0, 2, "NV"}};
+        int first_enum;
+        const char *letters, *as_real;
+    } sets[] = {[ARG_side] = {141, "LR", "LR"},
+                [ARG_uplo] = {121, "UL", "UL"},
+                [ARG_transa] = {111, "NTCR", "NTTN"},
+                [ARG_transb] = {111, "NTCR", "NTTN"},
+                [ARG_diag] = {131, "NU", "NU"}};
+    const char *letters = sets[argument].letters;
     if (!call->at[argument])
-        return sets[argument].letters[0];
+        return *letters;
     int value = 0;
     if (call->cblas)
         memcpy(&value, (int *)call->at[argument] + group, sizeof value);
-    for (int i = 0; i < sets[argument].count; i++) {
-        char known = sets[argument].letters[i];
+    for (int i = 0; letters[i] && i < 3 + call->conjugates_alone; i++)
         if (call->cblas ? value == sets[argument].first_enum + i
-                        : (((char *)call->at[argument])[group] & ~('a' ^ 'A')) == known)
-            return known == 'C' && !gpublas_type_is_complex(call->type) ? 'T' : known;
-    }
+                        : (((char *)call->at[argument])[group] & ~('a' ^ 'A')) == letters[i])
+            return (gpublas_type_is_complex(call->type) ? letters : sets[argument].as_real)[i];
     return '?';
 }
 
-static scalar scalar_or(const struct call *call, enum argument argument, int64_t group, scalar otherwise) {
-    gpublas_type type = scalar_type(call->signature->routine, call->type, argument);
-    return call->at[argument] ? element_load(type, (char *)call->at[argument] + group * type_size(type))
-                              : otherwise;
+/* `which` is 0 for alpha and 1 for beta. */
+static scalar scalar_or(const struct call *call, int which, int64_t group, scalar otherwise) {
+    if (call->at[ARG_real_alpha + which])
+        return element_load(type_real(call->type), call->at[ARG_real_alpha + which]);
+    const char *values = call->at[(call->at[ARG_groups] ? ARG_alphas : ARG_alpha) + which];
+    return values ? element_load(call->type, values + group * type_size(call->type)) : otherwise;
 }
 
 static gpublas_matrix matrix(const struct call *call, int operand, const struct cursor *cursor) {
-    bool listed = call->at[ARG_GROUPS];
-    void **address = call->at[ARG_A + operand];
+    bool listed = call->at[ARG_groups];
+    void **address = call->at[ARG_a + operand];
     return (gpublas_matrix){.memory = listed && address ? address + cursor->first_matrix : address,
-                            .ld = integer_or(call, ARG_LDA + operand, cursor->group, 1),
-                            .stride = integer_or(call, ARG_STRIDE_A + operand, 0, 0),
+                            .ld = integer_or(call, ARG_lda + operand, cursor->group, 1),
+                            .stride = integer_or(call, ARG_stride_a + operand, 0, 0),
                             .listed = listed};
 }
 
 bool call_next_as_given(const struct call *call, struct cursor *cursor, gpublas_op *op) {
     int64_t group = cursor->group;
-    if (group >= integer_or(call, ARG_GROUPS, 0, 1))
+    if (group >= integer_or(call, ARG_groups, 0, 1))
         return false;
-    gpublas_routine routine = call->signature->routine;
-    int64_t n = call_integer(call, ARG_N, group);
+    gpublas_routine routine = call->routine->operation;
+    int64_t n = call_integer_at(call, ARG_n, group);
     *op = (gpublas_op){.routine = routine,
                        .type = call->type,
-                       .side = letter(call, ARG_SIDE, group),
-                       .uplo = letter(call, ARG_UPLO, group),
-                       .transa = letter(call, ARG_TRANSA, group),
-                       .transb = letter(call, ARG_TRANSB, group),
-                       .diag = letter(call, ARG_DIAG, group),
-                       .job = letter(call, ARG_JOB, group),
-                       .m = integer_or(call, ARG_M, group, routine == GPUBLAS_DOT ? 1 : n),
+                       .side = letter(call, ARG_side, group),
+                       .uplo = letter(call, ARG_uplo, group),
+                       .transa = letter(call, ARG_transa, group),
+                       .transb = letter(call, ARG_transb, group),
+                       .diag = letter(call, ARG_diag, group),
+
+                       .m = integer_or(call, ARG_m, group, routine == GPUBLAS_DOT ? 1 : n),
                        .n = n,
-                       .k = integer_or(call, ARG_K, group, 1),
-                       .batch = integer_or(call, ARG_BATCH, group, 1),
-                       .alpha = scalar_or(call, ARG_ALPHA, group, 1),
-                       .beta = scalar_or(call, ARG_BETA, group, 0),
+                       .k = integer_or(call, ARG_k, group, 1),
+                       .batch = integer_or(call, ARG_batch, group, 1),
+                       .alpha = scalar_or(call, 0, group, 1),
+                       .beta = scalar_or(call, 1, group, 0),
                        .a = matrix(call, 0, cursor),
                        .b = matrix(call, 1, cursor),
                        .c = matrix(call, 2, cursor)};
@@ -168,7 +161,7 @@ static void place_vectors(gpublas_op *op) {
 bool call_next(const struct call *call, struct cursor *cursor, gpublas_op *op) {
     if (!call_next_as_given(call, cursor, op))
         return false;
-    if (call->layout == CBLAS_ROW_MAJOR)
+    if (call_is_row_major(call))
         transpose_equation(op);
     if (op->routine == GPUBLAS_DOT)
         place_vectors(op);

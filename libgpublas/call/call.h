@@ -1,49 +1,47 @@
-/* A caller's arguments, and the column-major operations that they describe. Layout, integer width and
- * spelling end here. */
+/* A caller's arguments, read in the same way whatever its interface and integer width. */
 #ifndef GPUBLAS_CALL_CALL_H
 #define GPUBLAS_CALL_CALL_H
 
-#include "call/signature.h"
-
-#include <stdarg.h>
+#include "call/element.h"
+#include "call/routine.h"
 
 enum { CBLAS_ROW_MAJOR = 101, CBLAS_COLUMN_MAJOR = 102 };
 
-/* Arguments as the processor passes them. On x86-64 and aarch64, integers and pointers take a word each, and
- * real scalars go in registers of their own, a float in the low half. A function ignores what it has no use
- * for. */
-struct frame {
-    int64_t words[MOST_ARGUMENTS + 3];
-    double reals[2];
-    int word_count, real_count;
-};
-
-/* `at` may point into `frame`, so a call cannot be copied. */
 struct call {
-    const struct signature *signature;
+    const struct routine *routine;
     gpublas_type type;
-    bool cblas; /* letters are enums, and integers and real scalars come by value */
-    bool wide;  /* integers have 64 bits */
-    bool layout_first;
-    int layout;
-    void *at[ARGUMENT_KINDS]; /* the address of each argument's value; NULL if the routine has none such */
-    struct frame frame;
-    double result; /* a dot product's value, as its register is to hold it */
+    bool cblas;            /* letters are enums */
+    bool wide;             /* integers have 64 bits */
+    bool conjugates_alone; /* OpenBLAS's fourth transposition, 'R', is valid */
+    void *at[ARGUMENTS];   /* the address of each argument's value; NULL if the routine has none such */
+    result_register result;
 };
 
-/* Takes the registers for real scalars, and as many words as the routine has. */
-void call_read(struct call *call, const struct signature *signature, gpublas_type type, bool cblas, bool wide,
-               const double reals[2], va_list words);
+/* Fills in `at` from the addresses of an entry point's parameters. */
+void call_locate_arguments(struct call *call, void *const passed[ARGUMENTS]);
 
-int64_t call_integer(const struct call *call, enum argument argument, int64_t index);
+int64_t call_integer_at(const struct call *call, enum argument argument, int64_t index);
 void call_store_integer(const struct call *call, enum argument argument, int64_t index, int64_t value);
 
-/* The position of the first bad argument, from 1, or 0 if there is none. A workspace query counts as bad,
- * since it too is the host's to answer. */
+static inline int64_t call_integer(const struct call *call, enum argument argument) {
+    return call_integer_at(call, argument, 0);
+}
+
+/* A Fortran letter, in upper case. */
+static inline char call_letter(const struct call *call, enum argument argument) {
+    char letter = *(const char *)call->at[argument];
+    return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
+}
+
+/* The rest is for BLAS calls. */
+
+bool call_is_row_major(const struct call *call);
+
+/* The position of the first bad argument, from 1, or 0 if there is none. */
 int call_check(const struct call *call);
 
-/* Steps through a valid call's operations: one, or one for each group of a batch. Start the cursor at zero.
- */
+/* Steps through a valid call's column-major operations: one, or one for each group of a batch. Start the
+ * cursor at zero. */
 struct cursor {
     int64_t group, first_matrix;
 };

@@ -1,4 +1,4 @@
-/* The argument rules of reference BLAS and LAPACK, and of oneMKL for batches. */
+/* The argument rules of reference BLAS, and of oneMKL for batches. */
 #include "call/call.h"
 #include "call/op.h"
 
@@ -13,14 +13,14 @@ static bool is_valid_transpose(const gpublas_op *op) {
 /* The operand as memory holds it: `rows` run contiguously. */
 static struct view in_memory(const struct call *call, const gpublas_op *op, enum operand operand) {
     struct view view = op_view(op, operand);
-    if (call->layout == CBLAS_ROW_MAJOR)
+    if (call_is_row_major(call))
         return view_dense(view.matrix, view.columns, view.rows);
     return view;
 }
 
 static bool is_valid_ld(const struct call *call, const gpublas_op *op, enum operand operand) {
     struct view view = in_memory(call, op, operand);
-    return call->signature == &signatures[SIGNATURE_dot] || view.matrix.ld >= most(view.rows, 1);
+    return call->routine == &routines[ROUTINE_dot] || view.matrix.ld >= max_int(view.rows, 1);
 }
 
 /* Outputs must not overlap: they follow one another, or stand side by side within the leading dimension. */
@@ -33,74 +33,56 @@ static bool is_valid_output_stride(const struct call *call, const gpublas_op *op
            (stride >= c.rows && stride * (op->batch - 1) + c.rows <= ld);
 }
 
-static double least_workspace(const gpublas_op *op, enum argument argument) {
-    double n = (double)op->n;
-    bool vectors = op->job == 'V';
-    if (op->routine != GPUBLAS_SYEVD)
-        return longer(n, 1);
-    if (argument == ARG_LIWORK)
-        return vectors ? 3 + 5 * n : 1;
-    if (argument == ARG_LWORK && gpublas_type_is_complex(op->type))
-        return vectors ? 2 * n + n * n : n + 1;
-    if (argument == ARG_LWORK)
-        return vectors ? 1 + 6 * n + 2 * n * n : 2 * n + 1;
-    return vectors ? 1 + 5 * n + 2 * n * n : longer(n, 1);
-}
-
 static bool is_valid(const struct call *call, const gpublas_op *op, enum argument argument) {
-    bool builds_q = op->routine == GPUBLAS_ORGQR;
+
     switch (argument) {
-    case ARG_SIDE:
+    case ARG_side:
         return op->side != '?';
-    case ARG_UPLO:
+    case ARG_uplo:
         return op->uplo != '?';
-    case ARG_TRANSA:
+    case ARG_transa:
         return is_valid_transpose(op);
-    case ARG_TRANSB:
+    case ARG_transb:
         return op->transb != '?';
-    case ARG_DIAG:
+    case ARG_diag:
         return op->diag != '?';
-    case ARG_JOB:
-        return op->job != '?';
-    case ARG_M:
+
+    case ARG_m:
         return op->m >= 0;
-    case ARG_N:
-        return call->signature == &signatures[SIGNATURE_dot] || (op->n >= 0 && (!builds_q || op->n <= op->m));
-    case ARG_K:
-        return op->k >= 0 && (!builds_q || op->k <= op->n);
-    case ARG_LDA:
-    case ARG_LDB:
-    case ARG_LDC:
-        return is_valid_ld(call, op, (enum operand)(argument - ARG_LDA));
-    case ARG_STRIDE_A:
+    case ARG_n:
+        return call->routine == &routines[ROUTINE_dot] || op->n >= 0;
+    case ARG_k:
+        return op->k >= 0;
+    case ARG_lda:
+    case ARG_ldb:
+    case ARG_ldc:
+        return is_valid_ld(call, op, (enum operand)(argument - ARG_lda));
+    case ARG_stride_a:
         return op->a.stride >= 0;
-    case ARG_STRIDE_B:
+    case ARG_stride_b:
         return op->b.stride >= 0;
-    case ARG_STRIDE_C:
+    case ARG_stride_c:
         return is_valid_output_stride(call, op);
-    case ARG_BATCH:
+    case ARG_batch:
         return op->batch >= 0;
-    case ARG_LWORK:
-    case ARG_LRWORK:
-    case ARG_LIWORK:
-        return (double)call_integer(call, argument, 0) >= least_workspace(op, argument);
     default:
         return true;
     }
 }
 
 int call_check(const struct call *call) {
-    const enum argument *arguments = call->signature->arguments;
-    int first_position = 1 + call->layout_first;
-    if (call->layout != CBLAS_ROW_MAJOR && call->layout != CBLAS_COLUMN_MAJOR)
+    const enum argument *list = routine_form(call->routine, call->type)->arguments;
+    const int *layout = call->at[ARG_layout];
+    int first_position = layout ? 2 : 1;
+    if (layout && *layout != CBLAS_ROW_MAJOR && *layout != CBLAS_COLUMN_MAJOR)
         return 1;
-    for (int i = 0; call->at[ARG_GROUPS] && arguments[i]; i++)
-        if (arguments[i] == ARG_GROUPS && call_integer(call, ARG_GROUPS, 0) < 0)
+    for (int i = 0; call->at[ARG_groups] && list[i]; i++)
+        if (list[i] == ARG_groups && call_integer(call, ARG_groups) < 0)
             return first_position + i;
     gpublas_op op;
     for (struct cursor cursor = {0}; call_next_as_given(call, &cursor, &op);)
-        for (int i = 0; arguments[i]; i++)
-            if (!is_valid(call, &op, arguments[i]))
+        for (int i = 0; list[i]; i++)
+            if (!is_valid(call, &op, list[i]))
                 return first_position + i;
     return 0;
 }

@@ -2,8 +2,7 @@
  *   LETTER      s, d, c or z          TYPE        its gpublas_type
  *   ELEMENT     its C type            REAL        float or double
  *   IS_COMPLEX  0 or 1                TYPED(x)    x with the letter in front */
-#define JOIN_EXPANDED(a, b) a##b
-#define JOIN(a, b) JOIN_EXPANDED(a, b)
+
 #define TYPED(name) JOIN(LETTER, name)
 /* Initialises an array, indexed by gpublas_type, of what the template defined. */
 #define FOR_EACH_TYPE(name) s##name, d##name, c##name, z##name

@@ -52,4 +52,13 @@ static inline void element_store(gpublas_type type, void *to, scalar value) {
     }
 }
 
+/* The real value of a type in the register that a function returns it in. */
+static inline double result_value(gpublas_type type, double result) {
+    union {
+        double twice;
+        float single;
+    } bits = {result};
+    return type == GPUBLAS_S ? bits.single : bits.twice;
+}
+
 #endif

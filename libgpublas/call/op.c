@@ -1,9 +1,7 @@
 #include "call/op.h"
 
-#include "call/signature.h"
-
 gpublas_op op_plain(gpublas_routine routine, gpublas_type type, int64_t m, int64_t n, int64_t k) {
-    return (gpublas_op){routine, type, 'L', 'L', 'N', 'N', 'N', 'V', m, n, k, .batch = 1, .alpha = 1};
+    return (gpublas_op){routine, type, 'L', 'L', 'N', 'N', 'N', m, n, k, .batch = 1, .alpha = 1};
 }
 
 gpublas_op op_scratch_gemm(gpublas_type type, int64_t order, void *memory) {
@@ -14,9 +12,11 @@ gpublas_op op_scratch_gemm(gpublas_type type, int64_t order, void *memory) {
 }
 
 static struct view general(gpublas_matrix matrix, int64_t height, int64_t width, char letter) {
-    if (letter == 'N')
-        return view_dense(matrix, height, width);
-    return view_transposed(view_dense(matrix, width, height), letter == 'C');
+    if (letter == 'T' || letter == 'C')
+        return view_transposed(view_dense(matrix, width, height), letter == 'C');
+    struct view view = view_dense(matrix, height, width);
+    view.conjugated = letter == 'R';
+    return view;
 }
 
 static struct view triangle(const gpublas_op *op, gpublas_matrix matrix, int64_t order, enum shape shape) {
@@ -36,17 +36,11 @@ static struct view view_of_a(const gpublas_op *op) {
         return triangle(op, op->a, order, HERMITIAN);
     case GPUBLAS_TRSM:
     case GPUBLAS_TRMM:
-    case GPUBLAS_POTRS:
         return triangle(op, op->a, order, TRIANGULAR);
-    case GPUBLAS_POSV:
-        return triangle(op, op->a, op->m, HERMITIAN);
-    case GPUBLAS_GETRS:
-    case GPUBLAS_GESV:
-        return view_dense(op->a, op->m, op->m);
     case GPUBLAS_DOT:
         return view_dense(op->a, op->m, op->n);
     default:
-        return routine_is_lapack(op->routine) ? (struct view){0} : general(op->a, op->m, op->k, op->transa);
+        return general(op->a, op->m, op->k, op->transa);
     }
 }
 
@@ -75,8 +69,6 @@ static struct view view_of_c(const gpublas_op *op) {
         return triangle(op, op->c, op->n, SYMMETRIC);
     case GPUBLAS_HERK:
     case GPUBLAS_HER2K:
-    case GPUBLAS_POTRF:
-    case GPUBLAS_SYEVD:
         return triangle(op, op->c, op->n, HERMITIAN);
     case GPUBLAS_DOT:
         return view_dense(op->c, 1, 1);
@@ -105,7 +97,7 @@ gpublas_op op_item(const gpublas_op *op, int64_t item) {
 }
 
 bool op_only_scales(const gpublas_op *op) {
-    return !routine_is_lapack(op->routine) && (op->alpha == 0 || op->k == 0);
+    return op->alpha == 0 || op->k == 0;
 }
 
 bool op_is_empty(const gpublas_op *op) {
@@ -114,12 +106,10 @@ bool op_is_empty(const gpublas_op *op) {
 
 static double real_flops(const gpublas_op *op) {
     double m = (double)op->m, n = (double)op->n, k = (double)op->k, order = op->side == 'L' ? m : n;
-    double small = shorter(m, n), lu = small * small * (longer(m, n) - small / 3);
+
     switch (op->routine) {
     case GPUBLAS_SYMM:
     case GPUBLAS_HEMM:
-    case GPUBLAS_GETRS:
-    case GPUBLAS_POTRS:
         return 2 * m * n * order;
     case GPUBLAS_TRSM:
     case GPUBLAS_TRMM:
@@ -128,21 +118,6 @@ static double real_flops(const gpublas_op *op) {
     case GPUBLAS_HERK:
     case GPUBLAS_GEMMT:
         return n * n * k;
-    case GPUBLAS_GETRF:
-        return lu;
-    case GPUBLAS_GEQRF:
-    case GPUBLAS_GETRI:
-        return 2 * lu;
-    case GPUBLAS_POTRF:
-        return lu / 2;
-    case GPUBLAS_GESV:
-        return 2 * m * m * (m / 3 + n);
-    case GPUBLAS_POSV:
-        return m * m * (m / 3 + 2 * n);
-    case GPUBLAS_ORGQR:
-        return 4 * m * n * k - 2 * (m + n) * k * k + 4 * k * k * k / 3;
-    case GPUBLAS_SYEVD:
-        return (op->job == 'V' ? 14 : 4) * n * n * n / 3;
     default:
         return 2 * m * n * k;
     }
@@ -155,17 +130,41 @@ static double stored_bytes(const gpublas_op *op, enum operand operand) {
            (view.shape == GENERAL ? 1 : 2);
 }
 
+/* Each further device needs its own copy of what the parts have in common. */
+static double repeated_share(const gpublas_op *op) {
+    double m = (double)op->m, n = (double)op->n, order = op->side == 'L' ? m : n;
+    if (op->batch > 1)
+        return 0;
+    if (op_is_triangular(op))
+        return order * order / (order * order + 2 * m * n);
+    return op->routine == GPUBLAS_GEMM ? min_real(m, n) / (m + n) : 0.5;
+}
+
 struct work op_work(const gpublas_op *op) {
+    bool is_dot = op->routine == GPUBLAS_DOT;
+    struct work work = {
+        op->type,         .host_efficiency = 1, .device_efficiency = 1, .host_is_serial = is_dot,
+        .overlaps = true, .splits = !is_dot};
     if (op_is_empty(op) || op_only_scales(op))
-        return (struct work){0};
-    double a = stored_bytes(op, OPERAND_A), c = stored_bytes(op, OPERAND_C);
-    bool in_place = routine_is_triangular(op->routine) || routine_is_lapack(op->routine);
-    return (struct work){
-        .flops = real_flops(op) * (double)op->batch * (gpublas_type_is_complex(op->type) ? 4 : 1),
-        .bytes_in = a + stored_bytes(op, OPERAND_B) + (in_place ? c : 0),
-        .bytes_out = c + (op->routine == GPUBLAS_GESV || op->routine == GPUBLAS_POSV ? a : 0)};
+        return work;
+    work.matrices = (double)op->batch;
+    work.flops = real_flops(op) * work.matrices * (gpublas_type_is_complex(op->type) ? 4 : 1);
+    work.bytes_out = stored_bytes(op, OPERAND_C);
+    work.bytes_in = stored_bytes(op, OPERAND_A) + stored_bytes(op, OPERAND_B) +
+                    (op_is_triangular(op) ? work.bytes_out : 0);
+    work.repeated_bytes = work.bytes_in * repeated_share(op);
+    return work;
+}
+
+void work_add(struct work *total, struct work part) {
+    part.flops += total->flops;
+    part.matrices += total->matrices;
+    part.bytes_in += total->bytes_in;
+    part.bytes_out += total->bytes_out;
+    part.repeated_bytes += total->repeated_bytes;
+    *total = part;
 }
 
 int64_t flops_as_size(double flops) {
-    return (int64_t)1 << floor_log2((uint64_t)shorter(flops / 2, 0x1p63)) / 3;
+    return (int64_t)1 << floor_log2((uint64_t)min_real(flops / 2, 0x1p63)) / 3;
 }

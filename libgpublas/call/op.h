@@ -3,6 +3,7 @@
 #define GPUBLAS_CALL_OP_H
 
 #include "call/view.h"
+#include "call/work.h"
 
 enum operand { OPERAND_A, OPERAND_B, OPERAND_C, OPERANDS };
 
@@ -12,7 +13,7 @@ gpublas_op op_plain(gpublas_routine routine, gpublas_type type, int64_t m, int64
 /* A gemm of this order whose inputs are at the start of `memory`, and whose output follows them. */
 gpublas_op op_scratch_gemm(gpublas_type type, int64_t order, void *memory);
 
-/* Empty for an operand that the routine lacks, and for a factorization's vector b. */
+/* Empty for an operand that the routine lacks. */
 struct view op_view(const gpublas_op *op, enum operand operand);
 
 gpublas_matrix *op_matrix(gpublas_op *op, enum operand operand);
@@ -26,12 +27,14 @@ bool op_is_empty(const gpublas_op *op);
 /* alpha or k is 0: c is scaled by beta, and a and b are not read. */
 bool op_only_scales(const gpublas_op *op);
 
-struct work {
-    double flops;
-    double bytes_in, bytes_out; /* the least that a device must receive and send */
-};
+static inline bool op_is_triangular(const gpublas_op *op) {
+    return op->routine == GPUBLAS_TRSM || op->routine == GPUBLAS_TRMM;
+}
 
 struct work op_work(const gpublas_op *op);
+
+/* Adds one group of a batch to a total that began as zeros. */
+void work_add(struct work *total, struct work part);
 
 /* The n for which a real n x n x n gemm has these flops, rounded down to a power of two. */
 int64_t flops_as_size(double flops);

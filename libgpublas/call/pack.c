@@ -2,6 +2,7 @@
 
 #include "base/copy.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #define TEMPLATE "call/elementwise.inc"
@@ -9,6 +10,7 @@
 
 static __typeof__(sscale_add) *const scale_add[] = {FOR_EACH_TYPE(scale_add)};
 static __typeof__(sall_finite) *const all_finite[] = {FOR_EACH_TYPE(all_finite)};
+static __typeof__(ssum_magnitudes) *const sum_magnitudes[] = {FOR_EACH_TYPE(sum_magnitudes)};
 static __typeof__(stranspose) *const transpose[] = {FOR_EACH_TYPE(transpose)};
 
 static char *host_at(const struct staging *staging, int64_t item, int64_t row, int64_t column) {
@@ -69,7 +71,7 @@ static void for_blocks(const struct staging *staging, struct region part, block_
     int64_t item = part.column / view->columns, first = part.column % view->columns;
     for (int64_t column = part.column, count; column < end && part.rows > 0;
          column += count, item++, first = 0) {
-        count = evenly_spaced ? end - column : least(end - column, view->columns - first);
+        count = evenly_spaced ? end - column : min_int(end - column, view->columns - first);
         struct block block = {host_at(staging, item, part.row, first),
                               staged_at(staging, part.row, column),
                               view->matrix.ld * size,
@@ -125,8 +127,9 @@ static void pack_shaped(struct staging staging) {
     struct region region = staging.region;
     for_blocks(&staging, off_diagonal(&staging, region.column, region.columns, true), pack_block, 0);
     pack_other_triangle(&staging, off_diagonal(&staging, region.column, region.columns, false));
-    int64_t top = most(region.row, region.column + staging.view->diagonal);
-    int64_t bottom = least(region.row + region.rows, region.column + region.columns + staging.view->diagonal);
+    int64_t top = max_int(region.row, region.column + staging.view->diagonal);
+    int64_t bottom =
+        min_int(region.row + region.rows, region.column + region.columns + staging.view->diagonal);
     if (top >= bottom)
         return;
     if (region.columns == 1) {
@@ -177,4 +180,16 @@ bool source_is_finite(const struct staging *staging) {
             return false;
     }
     return true;
+}
+
+void source_add_column_sums(const struct staging *staging, _Atomic double *sums) {
+    struct region region = staging->region;
+    for (int64_t j = region.column; j < region.column + region.columns; j++) {
+        struct region stored = view_clip(staging->view, (struct region){region.row, j, region.rows, 1});
+        double sum = sum_magnitudes[staging->type](host_at(staging, 0, stored.row, j), stored.rows),
+               old = sums[j];
+        /* A compound assignment would need libatomic. */
+        while (!atomic_compare_exchange_weak(&sums[j], &old, old + sum))
+            ;
+    }
 }

@@ -27,7 +27,9 @@ void pack(const struct staging *staging);
  * read. A NULL buffer counts as zeros. */
 void commit(const struct staging *staging, scalar beta);
 
-/* For one matrix, not a batch. */
+/* These two look at the stored elements of one matrix, not a batch. The second adds the magnitudes of their
+ * real and imaginary parts to the sum for each column. */
 bool source_is_finite(const struct staging *staging);
+void source_add_column_sums(const struct staging *staging, _Atomic double *sums);
 
 #endif

@@ -1,7 +1,6 @@
 #include "call/task.h"
 
 #include "call/op.h"
-#include "call/signature.h"
 
 struct task task_from_op(const gpublas_op *op) {
     struct view a = op_view(op, OPERAND_A), b = op_view(op, OPERAND_B), c = op_view(op, OPERAND_C);
@@ -190,7 +189,7 @@ struct task task_multiply_rows(const struct task *task, const struct view *sourc
 enum axis { NO_AXIS, ROWS, COLUMNS, DEPTH };
 
 static enum axis axis_to_cut(const struct view *view, int64_t largest, enum axis down, enum axis across) {
-    if (view->shape == GENERAL || most(view->rows, view->columns) <= largest)
+    if (view->shape == GENERAL || max_int(view->rows, view->columns) <= largest)
         return NO_AXIS;
     return view_height(view) > view_width(view) ? down : across;
 }

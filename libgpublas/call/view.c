@@ -26,13 +26,13 @@ struct region view_clip(const struct view *view, struct region region) {
         return region;
     int64_t top = region.row, bottom = top + region.rows, left = region.column, right = left + region.columns;
     if (view->lower) {
-        top = most(top, left + view->diagonal);
-        right = least(right, bottom - view->diagonal);
+        top = max_int(top, left + view->diagonal);
+        right = min_int(right, bottom - view->diagonal);
     } else {
-        bottom = least(bottom, right + view->diagonal);
-        left = most(left, top - view->diagonal);
+        bottom = min_int(bottom, right + view->diagonal);
+        left = max_int(left, top - view->diagonal);
     }
-    return (struct region){top, left, most(bottom - top, 0), most(right - left, 0)};
+    return (struct region){top, left, max_int(bottom - top, 0), max_int(right - left, 0)};
 }
 
 struct view view_settled(struct view view) {
@@ -57,7 +57,7 @@ bool view_same_storage(const struct view *a, const struct view *b) {
 }
 
 char view_letter(const struct view *view) {
-    return !view->transposed ? 'N' : view->conjugated ? 'C' : 'T';
+    return "NRTC"[2 * view->transposed + view->conjugated];
 }
 
 gpublas_matrix matrix_from_item(gpublas_matrix matrix, int64_t first) {
@@ -80,6 +80,6 @@ struct grid grid_of(struct region whole, int64_t elements) {
 struct region grid_part(const struct grid *grid, int64_t index) {
     int64_t row = index % grid->down * grid->rows, column = index / grid->down * grid->columns;
     return (struct region){grid->whole.row + row, grid->whole.column + column,
-                           least(grid->rows, grid->whole.rows - row),
-                           least(grid->columns, grid->whole.columns - column)};
+                           min_int(grid->rows, grid->whole.rows - row),
+                           min_int(grid->columns, grid->whole.columns - column)};
 }

@@ -56,7 +56,7 @@ struct view view_settled(struct view view);
 /* Whether both cover the same stored elements. */
 bool view_same_storage(const struct view *a, const struct view *b);
 
-/* 'N', 'T' or 'C'. */
+/* 'N', 'T' or 'C'; or OpenBLAS's 'R', for a view that is only conjugated. */
 char view_letter(const struct view *view);
 
 /* The rest of a batch, from its matrix number `first`. */
@@ -66,6 +66,11 @@ gpublas_matrix matrix_from_item(gpublas_matrix matrix, int64_t first);
 static inline char *matrix_address(const gpublas_matrix *matrix, gpublas_type type, int64_t item) {
     char *start = matrix->listed ? ((char **)matrix->memory)[item] : matrix->memory;
     return start + (matrix->offset + item * matrix->stride) * type_size(type);
+}
+
+/* For host memory: an element of one matrix, as stored. */
+static inline char *view_element(const struct view *view, gpublas_type type, int64_t row, int64_t column) {
+    return matrix_address(&view->matrix, type, 0) + (row + column * view->matrix.ld) * type_size(type);
 }
 
 /* A region cut into parts of at most a given number of elements: whole columns where they fit. */

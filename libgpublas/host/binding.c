@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct extent everywhere = {0, UINTPTR_MAX};
+struct entry entries[ENTRY_SETS][ROUTINE_IDS][GPUBLAS_TYPES][2];
 
 /* Such a library is reached only through its plugin, whose callers take turns. */
 static bool is_ours_and_needs_turns(const void *handle) {
@@ -23,47 +23,64 @@ static void *symbol_in(const char *library, void *name) {
         return NULL;
     /* libblastrampoline may be forwarding to us. */
     void *function = foreign_symbol(handle, name);
-    if (function && (extent_holds(process_object_at(function), dlsym(handle, "lbt_forward")) ||
+    if (function && (extent_holds(process_object_at(function).extent, dlsym(handle, "lbt_forward")) ||
                      is_ours_and_needs_turns(handle)))
         function = NULL;
     dlclose(handle);
     return function;
 }
 
-/* The reference is kept, so that no other library can take over the caller's addresses. */
-static void *symbol_for_caller(const void *caller, const char *name) {
-    Dl_info object;
-    void *handle = dladdr(caller, &object) ? dlopen(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    return handle ? foreign_symbol(handle, name) : NULL;
+/* Many libraries lack these, and we supply them over the library that has the caller's gemm. */
+static bool is_optional(const struct routine *routine) {
+    return routine->family == FAMILY_BATCH || routine->operation == GPUBLAS_GEMMT ||
+           routine == &routines[ROUTINE_dot_matrix];
 }
 
-/* In the loader's own order: the global scope, then the caller's dependencies. A tail call hides the caller,
- * so any loaded library comes last. */
-static void *look_up(struct symbol name, const void *caller, bool *global) {
-    void *function = foreign_symbol(RTLD_NEXT, name.text);
-    *global = function;
-    if (!function)
-        function = symbol_for_caller(caller, name.text);
-    return function ? function : process_find_library(symbol_in, name.text);
+static struct symbol as_gemm(struct symbol symbol) {
+    symbol.routine = &routines[ROUTINE_gemm];
+    return symbol;
 }
 
-/* Of the libraries with batches, only MKL's work. OpenBLAS's complex gemmt writes to its inputs. */
-static bool may_forward(const struct signature *signature, const struct blas *blas) {
-    if (signature->routine == GPUBLAS_GEMMT)
-        return blas && !blas->is_openblas;
-    return signature != &signatures[SIGNATURE_dot_matrix] &&
-           (!signature_has(signature, ARG_BATCH) || (blas && blas->is_mkl));
+void *binding_private_provider(struct symbol symbol, void *scope) {
+    struct symbol_name name = symbol_name(symbol);
+    if (dlsym(RTLD_NEXT, name.text))
+        return NULL;
+    void *function = dlsym(scope, name.text);
+    if (function)
+        return blas_is_ours(function) ? NULL : function;
+    return is_optional(symbol.routine) ? binding_private_provider(as_gemm(symbol), scope) : NULL;
 }
 
-/* Hosts may lack these, and another library's version could have other integers. */
-static bool is_optional(const struct signature *signature) {
-    return !may_forward(signature, NULL);
+static void unbind(struct entry *entry) {
+    entry->is_bound = false;
+    entry->function = NULL;
 }
 
-/* Whether the plugin's library can take the arguments of a program that has none of its own. */
-static bool may_stand_in(const struct signature *signature, const struct binding *binding) {
-    return binding->blas->wide == binding->wide && !is_optional(signature) &&
-           (!binding->blas->one_caller_at_a_time || routine_is_lapack(signature->routine));
+int binding_claim_spare(struct symbol symbol, void *provider, bool is_lazy) {
+    for (int pass = 0; pass < 2; pass++)
+        for (int set = 0; set < SPARE_SETS; set++) {
+            struct entry *entry =
+                &entries[SPELLINGS + set][routine_id(symbol.routine)][symbol.type][symbol.cblas];
+            if (entry->provider == provider && entry->spelling == symbol.spelling) {
+                entry->is_lazy = entry->is_lazy && is_lazy;
+                return set;
+            }
+            if (pass == 1 && (!entry->provider || !process_object_at(entry->provider).name)) {
+                unbind(entry);
+                entry->provider = provider;
+                entry->spelling = symbol.spelling;
+                entry->is_lazy = is_lazy;
+                return set;
+            }
+        }
+    return NO_SPARE;
+}
+
+void binding_forget(struct extent extent) {
+    struct entry *spares = (struct entry *)&entries[SPELLINGS];
+    for (size_t i = blas_forget(extent) ? SPARE_SETS * sizeof *entries / sizeof *spares : 0; i-- > 0;)
+        if (spares[i].is_bound && spares[i].blas && !spares[i].blas->address)
+            unbind(&spares[i]);
 }
 
 static struct blas *fallback_blas(void) {
@@ -78,81 +95,67 @@ static struct blas *fallback_blas(void) {
     return blas;
 }
 
-static struct binding bind(const struct entry *entry, const void *caller) {
-    const struct signature *signature = &signatures[entry->signature];
-    struct symbol own = symbol_for(entry->spelling, entry->cblas, signature, entry->type);
-    struct symbol anchor = is_optional(signature) ? symbol_for(entry->spelling, entry->cblas,
-                                                               &signatures[SIGNATURE_gemm], entry->type)
-                                                  : own;
-    bool global;
-    void *found = look_up(anchor, caller, &global);
-    struct binding binding = {.callers = global ? everywhere : process_object_at(caller)};
-    binding.blas = found ? blas_defining(found, entry->spelling) : fallback_blas();
-    binding.wide = found && binding.blas ? binding.blas->wide : *entry->spelling->suffix;
-    binding.wide |= entry->signature == SIGNATURE_dot_matrix;
-    if (found && !is_optional(signature))
-        binding.function = found;
-    else if (binding.blas &&
-             (found ? may_forward(signature, binding.blas) : may_stand_in(signature, &binding)))
-        binding.function =
-            foreign_symbol(binding.blas->handle,
-                           symbol_for(binding.blas->spelling, entry->cblas, signature, entry->type).text);
-    return binding;
+/* A caller that came through dlsym has no scope that we know of, so any loaded library comes last. */
+static void *find_provider(const struct entry *entry, struct symbol symbol) {
+    void *function =
+        entry->provider && !entry->is_lazy ? NULL : foreign_symbol(RTLD_NEXT, symbol_name(symbol).text);
+    if (function || entry->provider)
+        return function ? function : entry->provider;
+    if (is_optional(symbol.routine))
+        return find_provider(entry, as_gemm(symbol));
+    return process_find_library(symbol_in, symbol_name(symbol).text);
 }
 
-/* Callers in no library, such as generated code, share the binding whose extent is empty. */
-static const struct binding *known_binding(const struct entry *entry, const void *caller) {
-    const struct binding *nameless = NULL;
-    for (const struct binding *binding = entry->bindings; binding; binding = binding->next) {
-        if (extent_holds(binding->callers, caller))
-            return binding;
-        if (binding->callers.size == 0)
-            nameless = binding;
-    }
-    return nameless && process_object_at(caller).size == 0 ? nameless : NULL;
+/* Whether the plugin's library can take the arguments of a program that has none of its own. */
+static bool may_stand_in(const struct blas *blas, struct symbol symbol) {
+    return blas->wide == spelling_is_wide(symbol.spelling) && !is_optional(symbol.routine) &&
+           (!blas->one_caller_at_a_time || symbol.routine->family == FAMILY_LAPACK);
 }
 
-static const struct binding *add_binding(struct entry *entry, const void *caller) {
-    struct binding *binding = malloc(sizeof *binding);
-    if (!binding) {
-        log_line("out of memory");
-        abort();
-    }
-    *binding = bind(entry, caller);
-    binding->onward[false] = entry->recent->onward[false];
-    binding->onward[true] = binding->function;
-    binding->next = entry->bindings;
-    while (!atomic_compare_exchange_weak(&entry->bindings, &binding->next, binding))
-        ;
-    return binding;
+static void bind(struct entry *entry, struct symbol symbol) {
+    void *provider = find_provider(entry, symbol), *function = provider;
+    /* A module keeps its own library loaded, and may unload it. */
+    struct blas *blas =
+        provider ? blas_defining(provider, symbol.spelling, provider != entry->provider) : fallback_blas();
+    entry->wide = symbol.routine == &routines[ROUTINE_dot_matrix] ||
+                  (provider && blas ? blas->wide : spelling_is_wide(symbol.spelling));
+    if (!provider && blas && may_stand_in(blas, symbol)) {
+        symbol.spelling = SPELLING_PLAIN;
+        function = foreign_symbol(blas->handle, symbol_name(symbol).text);
+    } else if (provider && is_optional(symbol.routine))
+        /* OpenBLAS's batches crash, and its complex gemmt writes to its inputs. */
+        function = blas && !blas->is_openblas ? foreign_symbol(blas->handle, symbol_name(symbol).text) : NULL;
+    entry->blas = blas;
+    entry->function = function;
+    entry->is_bound = true;
 }
 
-const struct binding *binding_for(struct entry *entry, const void *caller) {
-    const struct binding *binding = known_binding(entry, caller);
-    if (!binding)
-        binding = add_binding(entry, caller);
-    if (binding->function && entry->recent != binding)
-        entry->recent = binding;
-    return binding;
+struct binding binding_of(struct entry *entry) {
+    size_t index = entry - (struct entry *)entries, set = index / 2 / GPUBLAS_TYPES / ROUTINE_IDS;
+    struct symbol symbol = {set < SPELLINGS ? set : entry->spelling,
+                            &routines[index / 2 / GPUBLAS_TYPES % ROUTINE_IDS], index / 2 % GPUBLAS_TYPES,
+                            index % 2};
+    if (!entry->is_bound)
+        bind(entry, symbol);
+    return (struct binding){symbol, entry->function, entry->blas, entry->wide};
 }
 
 /* A BLAS library's own handler may stop the program, or print where nobody looks. */
 static void *program_error_handler(void) {
     void *handler = dlsym(RTLD_DEFAULT, "xerbla_");
-    struct extent object = process_object_at(handler);
+    struct extent object = process_object_at(handler).extent;
     bool in_blas = extent_holds(object, dlsym(RTLD_DEFAULT, "daxpy_")) ||
                    extent_holds(object, dlsym(RTLD_DEFAULT, "dlamch_"));
     return in_blas ? NULL : handler;
 }
 
-void binding_report_bad_argument(const struct entry *entry, int position) {
-    const struct signature *signature = &signatures[entry->signature];
-    struct routine_name name = signature_name(signature, entry->type);
+void binding_report_bad_argument(struct symbol symbol, int position) {
+    struct routine_name name = routine_name(symbol.routine, symbol.type);
     void (*handler)(const char *, const int64_t *, size_t) = program_error_handler();
     if (!handler) {
-        const char *prefix = entry->signature == SIGNATURE_dot_matrix ? "gpublas_"
-                             : entry->cblas                           ? "cblas_"
-                                                                      : "";
+        const char *prefix = symbol.routine == &routines[ROUTINE_dot_matrix] ? "gpublas_"
+                             : symbol.cblas                                  ? "cblas_"
+                                                                             : "";
         log_warning("parameter %d to %s%s had an illegal value", position, prefix, name.text);
         return;
     }

@@ -17,6 +17,10 @@ static INLINED struct steps steps_for(bool transposed, bool conjugated, int64_t 
     return (struct steps){transposed ? ld : 1, transposed ? 1 : ld, conjugated ? -1 : 1};
 }
 
+static INLINED struct steps steps_by_letter(char letter, int64_t ld) {
+    return steps_for(letter == 'T' || letter == 'C', letter == 'C' || letter == 'R', ld);
+}
+
 #define TEMPLATE "host/kernels.inc"
 #include "call/each_type.h"
 

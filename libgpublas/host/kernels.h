@@ -7,7 +7,8 @@
 /* A GPUBLAS_GEMM operation, batch included. Takes no lock and starts no thread. */
 void kernel_gemm(const gpublas_op *op);
 
-/* A triangular task, by substitution. A NaN or Inf reaches only the outputs that depend on it. */
+/* A triangular task with alpha = 1, by substitution. A NaN or Inf reaches only the outputs that depend on it.
+ */
 void kernel_triangle(const struct task *task);
 
 /* The part of a GPUBLAS_DOT operation's sum that lies in a region. */

@@ -51,7 +51,7 @@ static INLINED void TYPED(multiply_sliver)(const struct TYPED(sliver) * sliver, 
         VECTOR real = sliver->part[0][l];
 #pragma GCC unroll 4
         for (int j = 0; j < TILE_COLUMNS; j++) {
-            ELEMENT factor = b[least(j, columns - 1) * step.across];
+            ELEMENT factor = b[min_int(j, columns - 1) * step.across];
             sum[j][0] += real * __real__ factor;
             if (IS_COMPLEX) {
                 VECTOR imaginary = sliver->part[IS_COMPLEX][l];
@@ -73,19 +73,19 @@ VECTORISED static void TYPED(gemm)(const gpublas_op *op, int64_t item) {
     const ELEMENT *a = (void *)matrix_address(&op->a, TYPE, item),
                   *b = (void *)matrix_address(&op->b, TYPE, item);
     ELEMENT *c = (void *)matrix_address(&op->c, TYPE, item);
-    struct steps in_a = steps_for(op->transa != 'N', op->transa == 'C', op->a.ld);
-    struct steps in_b = steps_for(op->transb != 'N', op->transb == 'C', op->b.ld);
+    struct steps in_a = steps_by_letter(op->transa, op->a.ld);
+    struct steps in_b = steps_by_letter(op->transb, op->b.ld);
     int64_t ldc = op->c.ld;
     struct TYPED(sliver) sliver;
     for (int64_t l = 0; l < op->k; l += SLIVER_DEPTH)
         for (int64_t i = 0; i < op->m; i += LANES) {
-            sliver.rows = (int)least(LANES, op->m - i);
-            sliver.depth = (int)least(SLIVER_DEPTH, op->k - l);
+            sliver.rows = (int)min_int(LANES, op->m - i);
+            sliver.depth = (int)min_int(SLIVER_DEPTH, op->k - l);
             TYPED(load_sliver)(&sliver, a + i * in_a.down + l * in_a.across, in_a);
             ELEMENT alpha = (ELEMENT)op->alpha, beta = l ? 1 : (ELEMENT)op->beta;
             for (int64_t j = 0; j < op->n; j += TILE_COLUMNS) {
                 const ELEMENT *from = b + l * in_b.down + j * in_b.across;
-                int columns = (int)least(TILE_COLUMNS, op->n - j);
+                int columns = (int)min_int(TILE_COLUMNS, op->n - j);
                 TYPED(multiply_sliver)(&sliver, from, in_b, columns, c + i + j * ldc, ldc, alpha, beta);
             }
         }
@@ -101,7 +101,7 @@ static void TYPED(triangle)(const struct task *task) {
     const ELEMENT *a = (void *)matrix_address(&left->matrix, TYPE, 0);
     struct steps in_a = steps_for(left->transposed, left->conjugated, left->matrix.ld);
     struct steps in_x = steps_for(task->out.transposed, false, task->out.matrix.ld);
-    ELEMENT alpha = (ELEMENT)task->term[0].alpha;
+
     bool lower = left->lower != left->transposed, solves = task->routine == GPUBLAS_TRSM;
     int64_t order = left->rows;
     for (int64_t j = 0; j < view_width(&task->out); j++) {
@@ -111,13 +111,10 @@ static void TYPED(triangle)(const struct task *task) {
             ELEMENT sum = 0, value = x[i * in_x.down];
             for (int64_t l = lower ? 0 : i + 1; l < (lower ? i : order); l++)
                 sum += TYPED(element)(a, in_a, i, l) * x[l * in_x.down];
-            if (solves) {
-                value = (alpha == 1 ? value : alpha * value) - sum;
-                x[i * in_x.down] = left->unit ? value : value / TYPED(element)(a, in_a, i, i);
-            } else {
-                value = sum + (left->unit ? value : value * TYPED(element)(a, in_a, i, i));
-                x[i * in_x.down] = alpha == 1 ? value : alpha * value;
-            }
+            if (solves)
+                x[i * in_x.down] = left->unit ? value - sum : (value - sum) / TYPED(element)(a, in_a, i, i);
+            else
+                x[i * in_x.down] = sum + (left->unit ? value : value * TYPED(element)(a, in_a, i, i));
         }
     }
 }

@@ -1,5 +1,7 @@
 #include "host/run.h"
 
+#include "base/lock.h"
+#include "base/pool.h"
 #include "call/op.h"
 #include "call/pack.h"
 #include "host/kernels.h"
@@ -8,41 +10,11 @@
 /* Blocks on the diagonal go through a buffer of this order on the stack. */
 enum { BLOCK = 32 };
 
-static pthread_mutex_t one_caller = PTHREAD_MUTEX_INITIALIZER;
-
-static void release_lock(void) {
-    one_caller = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-}
-
-__attribute__((constructor)) static void prepare_for_fork(void) {
-    pthread_atfork(NULL, NULL, release_lock);
-}
-
-double host_call(void *function, struct frame frame) {
-    /* After Fortran's arguments come the hidden lengths of its letters. */
-    int64_t *w = frame.words;
-    for (int i = frame.word_count; i < COUNT_OF(frame.words); i++)
-        w[i] = 1;
-    return ((double (*)())function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11],
-                                    w[12], w[13], w[14], w[15], w[16], w[17], w[18], w[19], frame.reals[0],
-                                    frame.reals[1]);
-}
-
-double host_call_fortran(void *function, const struct signature *signature, gpublas_type type,
-                         void *const at[ARGUMENT_KINDS]) {
-    struct frame frame = {0};
-    for (const enum argument *argument = signature->arguments; *argument; argument++)
-        frame.words[frame.word_count++] = (intptr_t)at[*argument];
-    union {
-        double twice;
-        float single;
-    } result = {host_call(function, frame)};
-    return type == GPUBLAS_S ? result.single : result.twice;
-}
+static struct lock one_caller;
 
 static bool fits_integers(const struct blas *blas, const gpublas_op *op) {
-    return blas->wide ||
-           most(most(most(op->m, op->n), op->k), most(most(op->a.ld, op->b.ld), op->c.ld)) <= INT32_MAX;
+    return blas->wide || max_int(max_int(max_int(op->m, op->n), op->k),
+                                 max_int(max_int(op->a.ld, op->b.ld), op->c.ld)) <= INT32_MAX;
 }
 
 /* BLAS takes vectors, each from its lowest address. */
@@ -51,8 +23,8 @@ static gpublas_op as_vectors(gpublas_op op) {
         op.n = op.m;
         op.a.ld = op.b.ld = 1;
     }
-    op.a.offset += least(op.a.ld, 0) * (op.n - 1);
-    op.b.offset += least(op.b.ld, 0) * (op.n - 1);
+    op.a.offset += min_int(op.a.ld, 0) * (op.n - 1);
+    op.b.offset += min_int(op.b.ld, 0) * (op.n - 1);
     return op;
 }
 
@@ -66,8 +38,8 @@ static void make_diagonal_real(const gpublas_op *op) {
 
 /* Calls the library's own routine for one operation, if it has it and its integers can hold the sizes. */
 static bool call_routine(struct blas *blas, const gpublas_op *given) {
-    const struct signature *signature = signature_of(given->routine, given->type);
-    void *function = blas_routine(blas, signature, given->type);
+    const struct routine *routine = routine_for(given->routine, given->type);
+    void *function = blas_routine(blas, routine, given->type);
     bool dot = given->routine == GPUBLAS_DOT;
     /* OpenBLAS's gemmt works a column at a time, and some releases of it are wrong. */
     if (!function || !fits_integers(blas, given) || (dot && given->m > 1 && given->n > 1) ||
@@ -77,24 +49,24 @@ static bool call_routine(struct blas *blas, const gpublas_op *given) {
     if (op.routine == GPUBLAS_HERK || op.routine == GPUBLAS_HER2K)
         make_diagonal_real(&op);
     scalar alpha, beta;
-    element_store(scalar_type(op.routine, op.type, ARG_ALPHA), &alpha, op.alpha);
-    element_store(scalar_type(op.routine, op.type, ARG_BETA), &beta, op.beta);
-    /* Little-endian, so a 64-bit integer serves a library with 32. */
-    void *at[ARGUMENT_KINDS] = {
-        [ARG_SIDE] = &op.side, [ARG_UPLO] = &op.uplo, [ARG_TRANSA] = &op.transa, [ARG_TRANSB] = &op.transb,
-        [ARG_DIAG] = &op.diag, [ARG_M] = &op.m,       [ARG_N] = &op.n,           [ARG_K] = &op.k,
-        [ARG_ALPHA] = &alpha,  [ARG_BETA] = &beta};
+    element_store(op.type, &alpha, op.alpha);
+    element_store(op.type, &beta, op.beta);
+    /* A complex scalar begins with its real part, and a little-endian 64-bit integer with the 32-bit one. */
+    void *at[ARGUMENTS] = {
+        [ARG_side] = &op.side, [ARG_uplo] = &op.uplo, [ARG_transa] = &op.transa, [ARG_transb] = &op.transb,
+        [ARG_diag] = &op.diag, [ARG_m] = &op.m,       [ARG_n] = &op.n,           [ARG_k] = &op.k,
+        [ARG_alpha] = &alpha,  [ARG_beta] = &beta,    [ARG_real_alpha] = &alpha, [ARG_real_beta] = &beta};
     for (enum operand operand = 0; operand < OPERANDS; operand++) {
-        at[ARG_A + operand] = matrix_address(op_matrix(&op, operand), op.type, 0);
-        at[ARG_LDA + operand] = &op_matrix(&op, operand)->ld;
+        at[ARG_a + operand] = matrix_address(op_matrix(&op, operand), op.type, 0);
+        at[ARG_lda + operand] = &op_matrix(&op, operand)->ld;
     }
+    struct hold turn = {0};
     if (blas->one_caller_at_a_time)
-        pthread_mutex_lock(&one_caller);
-    double value = host_call_fortran(function, signature, op.type, at);
-    if (blas->one_caller_at_a_time)
-        pthread_mutex_unlock(&one_caller);
+        lock_take(&turn, &one_caller);
+    result_register result = routine_form(routine, op.type)->call_fortran(function, at);
+    lock_release(&turn);
     if (dot)
-        element_store(op.type, at[ARG_C], value);
+        element_store(op.type, at[ARG_c], blas->follows_f2c ? result : result_value(op.type, result));
     return true;
 }
 
@@ -139,11 +111,37 @@ static void run_part(const struct task *task, void *blas) {
     }
 }
 
+struct scaling {
+    struct staging whole;
+    struct grid parts;
+    scalar factor;
+};
+
+static void scale_part(void *context, int64_t index) {
+    const struct scaling *scaling = context;
+    struct staging part = staging_part(&scaling->whole, grid_part(&scaling->parts, index));
+    commit(&part, scaling->factor);
+}
+
+void host_apply_alpha(struct task *task) {
+    enum { PART_ELEMENTS = 1 << 16 };
+    struct view out = view_as_stored(task->out);
+    struct region whole = {0, 0, out.rows, out.columns};
+    struct scaling scaling = {
+        {task->type, &out, whole, NULL, out.rows, false}, grid_of(whole, PART_ELEMENTS), task->term[0].alpha};
+    if (scaling.factor != 1)
+        pool_for(scaling.parts.count / 2, scaling.parts.count, scale_part, &scaling);
+    task->term[0].alpha = 1;
+}
+
 void host_run_task(struct blas *blas, const struct task *task) {
-    if (task->routine == GPUBLAS_GEMM)
+    if (task->routine == GPUBLAS_GEMM) {
         run_part(task, blas);
-    else
-        task_split_triangle(task, BLOCK, run_part, blas);
+        return;
+    }
+    struct task unscaled = *task;
+    host_apply_alpha(&unscaled);
+    task_split_triangle(&unscaled, BLOCK, run_part, blas);
 }
 
 void host_run(struct blas *blas, const gpublas_op *op) {

@@ -13,14 +13,11 @@ void host_run(struct blas *blas, const gpublas_op *op);
 /* Any part of one, such as a region that a device left unfinished. */
 void host_run_task(struct blas *blas, const struct task *task);
 
+/* Scales a triangular task's output by alpha, which becomes 1. Reference BLAS and OpenBLAS do that first, and
+ * a product could overflow otherwise. */
+void host_apply_alpha(struct task *task);
+
 /* An operation that only scales its output. Libraries disagree on whether that reads the inputs. */
 void host_scale(const gpublas_op *op);
-
-/* Calls a function of any signature. Returns the register of a real result. */
-double host_call(void *function, struct frame frame);
-
-/* Calls a Fortran routine with its arguments' addresses, given by kind. Returns a dot product's value. */
-double host_call_fortran(void *function, const struct signature *signature, gpublas_type type,
-                         void *const at[ARGUMENT_KINDS]);
 
 #endif

@@ -23,26 +23,26 @@ static struct layout arrange(const struct task *task, const int64_t sides[SIDES]
                             sides[COLUMNS],
                             items,
                             sides[DEPTH],
-                            .buffers = (int)least(divide_up(task_depth(task), sides[DEPTH]), MOST_BUFFERS),
+                            .buffers = (int)min_int(divide_up(task_depth(task), sides[DEPTH]), MOST_BUFFERS),
                             .mirrored = product && whole && is_mirrored(task)};
     struct task block = task_part(task, (struct region){0, 0, layout.rows, layout.columns});
     if (product)
         block = task_slice(&block, 0, layout.depth);
-    layout.bytes = twin_bytes(task->type, &block.out, items);
+    layout.bytes = device_view_bytes(task->type, &block.out, items);
     for (int buffer = 0; buffer < layout.buffers; buffer++) {
         for (int t = 0; t < task->terms; t++) {
             layout.left[buffer][t] = layout.bytes;
-            layout.bytes += twin_bytes(task->type, &block.term[t].left, items);
+            layout.bytes += device_view_bytes(task->type, &block.term[t].left, items);
         }
         for (int t = 0; t < task->terms && product; t++) {
             layout.right[buffer][t] =
                 layout.mirrored ? layout.left[buffer][task->terms - 1 - t] : layout.bytes;
-            layout.bytes += layout.mirrored ? 0 : twin_bytes(task->type, &block.term[t].right, items);
+            layout.bytes += layout.mirrored ? 0 : device_view_bytes(task->type, &block.term[t].right, items);
         }
     }
     if (task->routine == GPUBLAS_TRMM) {
         layout.old_output = layout.bytes;
-        layout.bytes += twin_bytes(task->type, &block.out, items);
+        layout.bytes += device_view_bytes(task->type, &block.out, items);
     }
     return layout;
 }
@@ -54,7 +54,8 @@ static int64_t halved(int64_t side) {
 /* A long k goes in slices, so that computing overlaps uploading although the output is too small to cut. */
 static int64_t streaming_depth(const struct task *task) {
     int64_t m = task->out.rows, n = task->out.columns, k = task_depth(task);
-    int64_t depth = round_up(most(most(most(m, n), 1024), 8 * MIB / ((m + n) * type_size(task->type))), 128);
+    int64_t depth =
+        round_up(max_int(max_int(max_int(m, n), 1024), 8 * MIB / ((m + n) * type_size(task->type))), 128);
     return k > 2 * depth ? depth : k;
 }
 
@@ -62,7 +63,7 @@ static int64_t streaming_depth(const struct task *task) {
 static struct layout cut_one_side(const struct task *task, const int64_t whole[SIDES], int side,
                                   int64_t budget) {
     int64_t sides[SIDES] = {whole[ROWS], whole[COLUMNS],
-                            side == DEPTH ? whole[DEPTH] : least(task_depth(task), LONGEST_SIDE)};
+                            side == DEPTH ? whole[DEPTH] : min_int(task_depth(task), LONGEST_SIDE)};
     struct layout layout = arrange(task, sides, 1);
     while (layout.bytes > budget && sides[side] > (task->routine == GPUBLAS_GEMM ? SHORTEST_GOOD_SIDE : 1)) {
         sides[side] = halved(sides[side]);
@@ -77,11 +78,12 @@ static struct layout layout_for_product(const struct task *task, int64_t sides[S
     if (layout.bytes > budget && task->out.shape == GENERAL)
         layout = cut_one_side(task, sides, longer_side, budget);
     /* Traffic falls with the block's sides and does not depend on the depth, so that gives way first. */
-    while (layout.bytes > budget && most(most(sides[ROWS], sides[COLUMNS]), sides[DEPTH]) > 1) {
+    while (layout.bytes > budget && max_int(max_int(sides[ROWS], sides[COLUMNS]), sides[DEPTH]) > 1) {
         longer_side = sides[ROWS] > sides[COLUMNS] ? ROWS : COLUMNS;
-        int side = sides[DEPTH] > most(sides[longer_side] / 8, SHORTEST_GOOD_SIDE) || sides[longer_side] == 1
-                       ? DEPTH
-                       : longer_side;
+        int side =
+            sides[DEPTH] > max_int(sides[longer_side] / 8, SHORTEST_GOOD_SIDE) || sides[longer_side] == 1
+                ? DEPTH
+                : longer_side;
         sides[side] = halved(sides[side]);
         layout = arrange(task, sides, 1);
     }
@@ -92,15 +94,15 @@ struct layout layout_for(const struct task *task, int64_t budget) {
     struct region whole = task_region(task);
     int64_t sides[SIDES] = {whole.rows, whole.columns, task_depth(task)};
     if (task->batch > 1) {
-        struct layout layout = arrange(task, sides, least(task->batch, LONGEST_SIDE));
+        struct layout layout = arrange(task, sides, min_int(task->batch, LONGEST_SIDE));
         while (layout.bytes > budget && layout.items > 1)
             layout = arrange(task, sides, divide_up(layout.items, 2));
         return layout;
     }
-    sides[COLUMNS] = least(sides[COLUMNS], LONGEST_SIDE);
+    sides[COLUMNS] = min_int(sides[COLUMNS], LONGEST_SIDE);
     if (task->routine != GPUBLAS_GEMM)
         return cut_one_side(task, sides, COLUMNS, budget);
-    sides[ROWS] = least(sides[ROWS], LONGEST_SIDE);
+    sides[ROWS] = min_int(sides[ROWS], LONGEST_SIDE);
     sides[DEPTH] = streaming_depth(task);
     return layout_for_product(task, sides, budget);
 }

@@ -1,12 +1,12 @@
 /* Shares a task among devices, and each share among blocks that fit its device. */
 #include "backends/device.h"
-#include "base/share.h"
-#include "base/team.h"
+#include "base/cpu_budget.h"
+#include "base/pool.h"
+#include "call/op.h"
 #include "host/run.h"
 #include "offload/offload.h"
 #include "offload/pipeline.h"
 #include "offload/schedule.h"
-#include "offload/shrink.h"
 
 /* Matrices of this size fill the pipeline one at a time. */
 static const int64_t LARGEST_BATCHED_BYTES = 256 * MIB;
@@ -34,7 +34,7 @@ static void finish_on_host(struct region stored, void *context) {
     int64_t width = block->out.columns;
     for (int64_t column = stored.column, end = column + stored.columns, count; column < end;
          column += count) {
-        count = least(end - column, width - column % width);
+        count = min_int(end - column, width - column % width);
         struct region region = {stored.row, column % width, stored.rows, count};
         struct task item = task_items(block, column / width, 1);
         region = block->out.transposed ? region_transposed(region) : region;
@@ -59,11 +59,11 @@ static bool run_block(struct worksite *site, const struct task *block, const str
     }
     struct plan plan = {0};
     scheduler *schedule = block->routine == GPUBLAS_GEMM ? schedule_product : schedule_triangle;
-    schedule(&plan, block, previous, layout, &site->lease.device->info);
+    schedule(&plan, block, previous, layout, &site->lease.device->listed.info);
     struct recovery recovery = {finish_on_host, &(struct unfinished){block, site->host}};
     if (pipeline_run(&site->lease, &plan, layout->bytes, &recovery))
         return true;
-    shrink_budget(&site->lease, &site->budget, layout->bytes);
+    lease_shrink(&site->lease, &site->budget, layout->bytes);
     run_task(block, site);
     return false;
 }
@@ -77,7 +77,7 @@ static void run_blocks(struct worksite *site, const struct task *task, const str
             struct region region = view_clip(&task->out, grid_part(&grid, i));
             if (region_is_empty(region))
                 continue;
-            struct task items = task_items(task, first, least(layout->items, task->batch - first));
+            struct task items = task_items(task, first, min_int(layout->items, task->batch - first));
             struct task block = task_part(&items, region);
             has_previous = run_block(site, &block, has_previous ? &previous : NULL, layout);
             previous = block;
@@ -86,7 +86,7 @@ static void run_blocks(struct worksite *site, const struct task *task, const str
 
 /* The triangle leaves half the budget to the columns, and a column must fit a slot. */
 static int64_t largest_order(const struct worksite *site, const struct task *task) {
-    int64_t order = least(task_depth(task), lease_longest_line(&site->lease, task->type) - 32);
+    int64_t order = min_int(task_depth(task), lease_longest_line(&site->lease, task->type) - 32);
     while (order > 32 && (order + 32) * order * type_size(task->type) > site->budget / 2)
         order = round_up(order / 2, 32);
     return order;
@@ -116,9 +116,10 @@ static void run_task(const struct task *task, void *context) {
 
 struct sharing {
     struct task task;
-    const struct crew *crew;
+    struct work work;
+    const struct device_set *set;
     struct blas *host;
-    _Atomic enum reason failure;
+    _Atomic enum outcome failure;
 };
 
 /* Shares are runs of a batch's matrices, or of the output's columns, or its rows where a product has more. */
@@ -129,25 +130,25 @@ static bool shares_rows(const struct task *task) {
 static double weight_before(const struct task *task, int64_t cut) {
     if (task->out.shape == GENERAL)
         return (double)cut;
-    double n = (double)task->out.columns, left = (double)least(cut, task->out.columns);
+    double n = (double)task->out.columns, left = (double)min_int(cut, task->out.columns);
     return task->out.lower ? left * (2 * n - left) : left * left;
 }
 
 /* Where the first `devices` devices' shares end, in proportion to their speeds. */
 static int64_t share_end(const struct sharing *sharing, int64_t length, int64_t devices) {
     double speed = 0, all = 0;
-    for (int i = 0; i < sharing->crew->count; i++) {
-        all += sharing->crew->devices[i]->info.flops[sharing->task.type];
+    for (int i = 0; i < sharing->set->count; i++) {
+        all += sharing->set->devices[i]->listed.info.flops[sharing->task.type];
         speed = i < devices ? all : speed;
     }
     int64_t step = sharing->task.batch > 1 ? divide_up(length, 1024) : round_up(divide_up(length, 1024), 32),
             end = 0;
-    if (devices == sharing->crew->count)
+    if (devices == sharing->set->count)
         return length;
     while (end < length && weight_before(&sharing->task, end + step / 2) <
                                weight_before(&sharing->task, length) * speed / all)
         end += step;
-    return least(end, length);
+    return min_int(end, length);
 }
 
 static void run_share(void *context, int64_t index) {
@@ -162,17 +163,19 @@ static void run_share(void *context, int64_t index) {
                                : (struct region){0, first, region.rows, count};
     struct task part =
         task->batch > 1 ? task_items(task, first, count) : task_part(task, view_clip(&task->out, region));
-    struct worksite site = {.host = sharing->host, .budget = device_budget(sharing->crew->devices[index])};
-    lease_begin(&site.lease, sharing->crew->devices[index],
-                divide_up(share()->threads, sharing->crew->count));
+    struct worksite site = {.host = sharing->host, .budget = device_budget(sharing->set->devices[index])};
+    lease_begin(&site.lease, sharing->set->devices[index],
+                divide_up(cpu_budget().threads, sharing->set->count), &sharing->work);
     run_task(&part, &site);
     lease_end(&site.lease);
     if (site.lease.failure)
         sharing->failure = site.lease.failure;
 }
 
-enum reason offload_level3(const gpublas_op *op, const struct crew *crew, struct blas *host) {
-    struct sharing sharing = {task_from_op(op), crew, host, REASON_NONE};
-    team_for(crew->count, crew->count, run_share, &sharing);
+enum outcome offload_level3(const gpublas_op *op, const struct device_set *set, struct blas *host) {
+    struct sharing sharing = {task_from_op(op), op_work(op), set, host, OUTCOME_DONE};
+    if (op->routine == GPUBLAS_TRMM)
+        host_apply_alpha(&sharing.task);
+    pool_for(set->count, set->count, run_share, &sharing);
     return sharing.failure;
 }

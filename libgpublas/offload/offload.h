@@ -1,26 +1,20 @@
-/* Running an operation on devices. Each returns REASON_NONE, or why the devices could not do it all. */
+/* Running BLAS operations on devices. */
 #ifndef GPUBLAS_OFFLOAD_OFFLOAD_H
 #define GPUBLAS_OFFLOAD_OFFLOAD_H
 
 #include "call/call.h"
 #include "host/blas.h"
+#include "offload/outcome.h"
 #include "route/devices.h"
 
 /* Level 3 or a batch, on host memory. What the devices leave undone, the host finishes. */
-enum reason offload_level3(const gpublas_op *op, const struct crew *crew, struct blas *host);
+enum outcome offload_level3(const gpublas_op *op, const struct device_set *set, struct blas *host);
 
 /* The same for a dot product. */
-enum reason offload_dot(const gpublas_op *op, struct device *device);
+enum outcome offload_dot(const gpublas_op *op, struct device *device);
 
-/* A LAPACK call. On failure the caller's arrays are as they were, for the host to start afresh. */
-enum reason offload_lapack(const struct call *call, const gpublas_op *op, struct device *device);
-
-/* Where a call's operands are: a gpublas_location or a device's index. */
-int resident_location(const struct call *call, const gpublas_plugin_table *plugin);
-
-/* An operation with operands that only the device can be trusted to reach. Aborts if it cannot finish. */
-void offload_resident(const gpublas_op *op, struct device *device);
-
-__attribute__((noreturn)) void resident_abort(const char *cause);
+/* If the backend's plugin finds an operand in the program's device memory, does the call there and returns
+ * the device. Aborts if it cannot finish, since the host cannot reach such operands. */
+struct device *offload_if_resident(const struct call *call, struct backend *backend);
 
 #endif

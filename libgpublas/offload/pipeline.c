@@ -3,13 +3,12 @@
 #include "offload/pipeline.h"
 
 #include "backends/device.h"
-#include "base/team.h"
-#include "call/signature.h"
-#include "offload/fresh.h"
+#include "base/pool.h"
+#include "base/wait.h"
+#include "call/routine.h"
+#include "offload/prefault.h"
 #include "offload/ring.h"
 #include "report/trace.h"
-
-#include <stdio.h>
 
 /* Small calls get small pieces, so that their stages overlap too. */
 static const int64_t PIECES_WANTED = 16;
@@ -31,7 +30,7 @@ struct run {
     const gpublas_plugin_table *plugin;
     const struct plan *plan;
     struct ring up, down;
-    struct fresh_pages fresh;
+    struct prefault prefault;
     pthread_t driver;
     _Alignas(64) atomic_bool stopped, saw_not_finite;
     atomic_int copiers;
@@ -40,38 +39,8 @@ struct run {
     double busy_since[GPUBLAS_QUEUES];
 };
 
-void lease_begin(struct lease *lease, struct device *device, int64_t threads) {
-    pthread_mutex_lock(&device->lock);
-    lease->device = device;
-    lease->threads = threads;
-    lease->status = GPUBLAS_OK;
-    lease->failure = device->state == DEVICE_OPEN ? REASON_NONE : REASON_FAULT;
-    snprintf(lease->cause, sizeof lease->cause, "the device was lost earlier");
-    if (!lease->failure && device_plugin(device)->check)
-        lease_check(lease, device_plugin(device)->check(device->handle));
-}
-
-void lease_end(struct lease *lease) {
-    if (lease->status != GPUBLAS_OK && lease->status != GPUBLAS_UNSUPPORTED)
-        device_report_failure(lease->device, lease->status, lease->cause);
-    pthread_mutex_unlock(&lease->device->lock);
-}
-
-bool lease_check(struct lease *lease, gpublas_status status) {
-    if (status == GPUBLAS_OK)
-        return true;
-    if (!lease->failure || status == GPUBLAS_LOST) {
-        lease->failure = status == GPUBLAS_NO_MEMORY     ? REASON_MEMORY
-                         : status == GPUBLAS_UNSUPPORTED ? REASON_UNSUPPORTED
-                                                         : REASON_FAULT;
-        lease->status = status;
-        snprintf(lease->cause, sizeof lease->cause, "%s", device_plugin(lease->device)->error());
-    }
-    return false;
-}
-
 static int64_t slot_bytes(const struct lease *lease) {
-    return lease->device->pinned_bytes / (2 * SLOTS);
+    return lease->device->ring_bytes / (2 * SLOTS);
 }
 
 int64_t lease_longest_line(const struct lease *lease, gpublas_type type) {
@@ -105,7 +74,7 @@ static bool has_finished(struct run *run, int queue, int64_t submission, const c
 
 static bool send(struct run *run, struct ring *ring, int queue) {
     struct device *device = run->lease->device;
-    gpublas_copy copy = slot_copy(ring_slot(ring, ring->sent), device->arena);
+    gpublas_copy copy = slot_copy(ring_slot(ring, ring->sent), device->buffers[ARENA].memory);
     gpublas_status status = (queue == GPUBLAS_UPLOADS ? run->plugin->upload : run->plugin->download)(
         device->handle, &copy, (int)(ring->sent % GPUBLAS_EVENTS));
     if (!was_submitted(run, queue, ring->sent == ring->arrived, status))
@@ -117,8 +86,8 @@ static bool send(struct run *run, struct ring *ring, int queue) {
 static void drive_uploads(struct run *run) {
     struct ring *ring = &run->up;
     while (ring->sent < ring->opened && ring_slot(ring, ring->sent)->unfinished == 0) {
-        if (run->saw_not_finite && !run->lease->failure)
-            run->lease->failure = REASON_NOT_FINITE;
+        if (run->saw_not_finite)
+            lease_fail(run->lease, OUTCOME_NOT_FINITE, "an operand is not finite");
         if (!is_ready(run, GPUBLAS_UPLOADS, ring_slot(ring, ring->sent)->position.step) ||
             !send(run, ring, GPUBLAS_UPLOADS))
             break;
@@ -131,28 +100,35 @@ static void drive_uploads(struct run *run) {
         slot_offer(ring_open(ring));
 }
 
+static gpublas_status launch(const struct run *run, const struct step *step, int queue, int event) {
+    const struct device *device = run->lease->device;
+    if (step->is_solver)
+        return run->plugin->run_step(device->handle, &step->solver, queue, event);
+    gpublas_op op = step->op;
+    gpublas_matrix *matrices[] = {&op.a, &op.b, &op.c};
+    for (int i = 0; i < COUNT_OF(matrices); i++)
+        if (!matrices[i]->memory)
+            matrices[i]->memory = device->buffers[ARENA].memory;
+    const struct buffer *scratch = &device->buffers[FIRST_SCRATCH + queue - GPUBLAS_COMPUTE_0];
+    op.scratch = (gpublas_scratch){scratch->bytes ? scratch->memory : NULL, 0, scratch->bytes};
+    return run->plugin->run(device->handle, &op, queue, event);
+}
+
 static void drive_compute(struct run *run, int queue) {
     const struct queue_plan *plan = &run->plan->queues[queue];
-    struct device *device = run->lease->device;
     int *launched = &run->launched[queue], *completed = &run->completed[queue];
-    while (*completed < *launched) {
-        const gpublas_op *op = &plan->steps[*completed].op;
-        if (!has_finished(run, queue, *completed, signature_of(op->routine, op->type)->name))
+    for (; *completed < *launched; ++*completed) {
+        const struct step *step = &plan->steps[*completed];
+        if (!has_finished(run, queue, *completed,
+                          step->is_solver ? "solver" : routine_for(step->op.routine, step->op.type)->name))
             break;
-        ++*completed;
     }
     /* One at a time: an operation can be dozens of launches, and the transfers must not run dry meanwhile. */
     if (*launched < plan->count && *launched - *completed < GPUBLAS_EVENTS &&
-        is_ready(run, queue, *launched)) {
-        gpublas_op op = plan->steps[*launched].op;
-        gpublas_matrix *matrices[] = {&op.a, &op.b, &op.c, &op.work};
-        for (int i = 0; i < COUNT_OF(matrices); i++)
-            if (!matrices[i]->memory)
-                matrices[i]->memory = device->arena;
-        gpublas_status status = run->plugin->run(device->handle, &op, queue, *launched % GPUBLAS_EVENTS);
-        if (was_submitted(run, queue, *launched == *completed, status))
-            ++*launched;
-    }
+        is_ready(run, queue, *launched) &&
+        was_submitted(run, queue, *launched == *completed,
+                      launch(run, &plan->steps[*launched], queue, *launched % GPUBLAS_EVENTS)))
+        ++*launched;
 }
 
 /* A piece that has arrived is committed whatever happens next, so the written pieces are always the first
@@ -204,6 +180,8 @@ static bool pack_chunk(struct run *run) {
     pack(&chunk);
     if (slot->transfer->finite_only && !source_is_finite(&chunk))
         run->saw_not_finite = true;
+    if (slot->transfer->column_sums)
+        source_add_column_sums(&chunk, slot->transfer->column_sums);
     slot->unfinished--;
     trace_span("pack", THIS_THREAD, start);
     return true;
@@ -227,10 +205,10 @@ static void take_part(void *context) {
     run->copiers += !drives;
     for (double idle_since = now(); !run->stopped;) {
         bool moved = drives && drive(run), copies = !drives || run->copiers < ENOUGH_COPIERS;
-        if ((copies && (pack_chunk(run) || fresh_pages_touch(&run->fresh) || commit_chunk(run))) || moved)
+        if ((copies && (pack_chunk(run) || prefault_next(&run->prefault) || commit_chunk(run))) || moved)
             idle_since = now();
         else if (!run->stopped)
-            thread_idle(idle_since);
+            wait_a_moment(idle_since);
     }
     while (commit_chunk(run))
         ;
@@ -247,21 +225,21 @@ static int64_t queue_bytes(const struct queue_plan *plan) {
 
 static bool execute(struct lease *lease, const struct plan *plan, const struct recovery *recovery) {
     struct run run = {
-        .lease = lease, .plugin = device_plugin(lease->device), .plan = plan, .driver = pthread_self()};
+        .lease = lease, .plugin = lease->device->plugin, .plan = plan, .driver = pthread_self()};
     struct ring *rings[] = {[GPUBLAS_UPLOADS] = &run.up, [GPUBLAS_DOWNLOADS] = &run.down};
     int64_t bytes =
         queue_bytes(&plan->queues[GPUBLAS_UPLOADS]) + queue_bytes(&plan->queues[GPUBLAS_DOWNLOADS]);
     for (int queue = 0; queue < COUNT_OF(rings); queue++) {
         rings[queue]->plan = &plan->queues[queue];
         rings[queue]->slot_bytes = slot_bytes(lease);
-        rings[queue]->pinned = lease->device->pinned + queue * SLOTS * slot_bytes(lease);
-        rings[queue]->piece_bytes =
-            least(clamp(bytes / PIECES_WANTED, SMALLEST_PIECE_BYTES, LARGEST_PIECE_BYTES), slot_bytes(lease));
+        rings[queue]->pinned = lease->device->ring + queue * SLOTS * slot_bytes(lease);
+        rings[queue]->piece_bytes = min_int(
+            clamp(bytes / PIECES_WANTED, SMALLEST_PIECE_BYTES, LARGEST_PIECE_BYTES), slot_bytes(lease));
     }
     run.down.streams = true;
     run.up.streams = lease->threads < THREADS_THAT_FILL_MEMORY || bytes < FEWEST_CACHED_BYTES;
-    fresh_pages_find(&run.fresh, run.down.plan);
-    team_run(least(lease->threads, bytes / BYTES_A_THREAD), take_part, &run);
+    prefault_plan(&run.prefault, run.down.plan);
+    pool_run(min_int(lease->threads, bytes / BYTES_A_THREAD), take_part, &run, &run.stopped);
     if (!lease->failure)
         return true;
     lease_check(lease, run.plugin->finish(lease->device->handle));
@@ -270,14 +248,54 @@ static bool execute(struct lease *lease, const struct plan *plan, const struct r
     return run.down.arrived;
 }
 
+static int64_t scratch_for(struct lease *lease, const struct queue_plan *plan) {
+    const struct device *device = lease->device;
+    size_t largest = 0, bytes;
+    for (const struct step *step = plan->steps;
+         step < plan->steps + plan->count && device->plugin->gemm_scratch; step++)
+        if (!lease->failure && !step->is_solver && step->op.routine == GPUBLAS_GEMM &&
+            lease_check(lease, device->plugin->gemm_scratch(device->handle, &step->op, &bytes)))
+            largest = bytes > largest ? bytes : largest;
+    return (int64_t)largest;
+}
+
+/* Slack, so that slowly growing sizes do not each allocate. */
+static int64_t with_slack(int64_t bytes, int64_t spare) {
+    return min_int(round_up(bytes, max_int(MIB, (int64_t)1 << floor_log2(bytes / 4))), bytes + spare);
+}
+
+/* With an arena of 0 bytes the plan names its own memory, and only scratch is counted. */
+static void reserve(struct lease *lease, const struct plan *plan, int64_t arena_bytes) {
+    struct device *device = lease->device;
+    int64_t wanted[BUFFERS] = {[ARENA] = arena_bytes}, spare = device_budget(device);
+    for (int buffer = 0; buffer < BUFFERS; buffer++) {
+        if (buffer != ARENA)
+            wanted[buffer] = scratch_for(lease, &plan->queues[GPUBLAS_COMPUTE_0 + buffer - FIRST_SCRATCH]);
+        spare -= wanted[buffer];
+    }
+    if (plan->incomplete || spare < 0)
+        lease_fail(lease, OUTCOME_NO_MEMORY, "the operands do not fit GPUBLAS_DEVICE_MEMORY");
+    if (lease->failure)
+        return;
+    int64_t surplus = 0;
+    for (int buffer = 0; buffer < BUFFERS; buffer++)
+        surplus += max_int(device->buffers[buffer].bytes - wanted[buffer], 0);
+    /* Scratch takes its room from an arena that is larger than this plan needs, and the other way round. */
+    if (surplus > spare && arena_bytes) {
+        device_release_buffers(device);
+        surplus = 0;
+    }
+    spare = max_int(spare - surplus, 0);
+    for (int buffer = 0; buffer < BUFFERS && !lease->failure; buffer++)
+        if (wanted[buffer] > device->buffers[buffer].bytes)
+            lease_check(lease, device_reserve(device, buffer, with_slack(wanted[buffer], spare / BUFFERS)));
+}
+
 bool pipeline_run(struct lease *lease, struct plan *plan, int64_t arena_bytes,
                   const struct recovery *recovery) {
-    if (!lease->failure && (plan->incomplete || arena_bytes > device_budget(lease->device))) {
-        lease->failure = REASON_MEMORY;
-        snprintf(lease->cause, sizeof lease->cause, "the operands do not fit GPUBLAS_DEVICE_MEMORY");
-    }
-    bool wrote = !lease->failure && lease_check(lease, device_reserve(lease->device, arena_bytes)) &&
-                 execute(lease, plan, recovery);
+    if (!lease->failure)
+        reserve(lease, plan, arena_bytes);
+    bool wrote = !lease->failure && execute(lease, plan, recovery);
     plan_free(plan);
     return wrote;
 }

@@ -7,6 +7,7 @@ enum { AREA_ALIGNMENT = 256, COLUMN_ALIGNMENT = 128, FEWEST_PADDED_ROWS = 64, TR
 void plan_free(struct plan *plan) {
     for (int queue = 0; queue < GPUBLAS_QUEUES; queue++)
         free(plan->queues[queue].steps);
+    *plan = (struct plan){0};
 }
 
 static void add(struct plan *plan, int queue, const struct step *step) {
@@ -35,14 +36,19 @@ void plan_upload(struct plan *plan, struct transfer transfer) {
     add_upload(plan, transfer);
 }
 
-void plan_op(struct plan *plan, const gpublas_op *op) {
-    struct step step = {.after = {[GPUBLAS_UPLOADS] = plan->queues[GPUBLAS_UPLOADS].count,
-                                  [GPUBLAS_COMPUTE_0] = plan->computed[0],
-                                  plan->computed[1]},
-                        .op = *op};
+static void add_computation(struct plan *plan, struct step step) {
+    step.after[GPUBLAS_UPLOADS] = plan->queues[GPUBLAS_UPLOADS].count;
     /* Its own queue is in order. */
-    step.after[GPUBLAS_COMPUTE_0 + plan->lane] = 0;
+    step.after[GPUBLAS_COMPUTE_0 + !plan->lane] = plan->computed[!plan->lane];
     add(plan, GPUBLAS_COMPUTE_0 + plan->lane, &step);
+}
+
+void plan_op(struct plan *plan, const gpublas_op *op) {
+    add_computation(plan, (struct step){.op = *op});
+}
+
+void plan_solver_step(struct plan *plan, const gpublas_step *solver) {
+    add_computation(plan, (struct step){.is_solver = true, .solver = *solver});
 }
 
 void plan_task(const struct task *task, void *plan) {
@@ -68,17 +74,17 @@ void plan_switch_lane(struct plan *plan) {
     plan->lane ^= 1;
 }
 
-struct transfer transfer_of(gpublas_type type, const struct view *host, const struct view *twin,
+struct transfer transfer_of(gpublas_type type, const struct view *host, const struct view *on_device,
                             int64_t batch) {
     return (struct transfer){.type = type,
                              .host = view_as_stored(*host),
-                             .device = twin->matrix,
+                             .device = on_device->matrix,
                              .region = {0, 0, host->rows, host->columns * batch}};
 }
 
-struct transfer transfer_of_part(gpublas_type type, const struct view *host, const struct view *twin,
+struct transfer transfer_of_part(gpublas_type type, const struct view *host, const struct view *on_device,
                                  struct region region) {
-    struct transfer transfer = transfer_of(type, host, twin, 1);
+    struct transfer transfer = transfer_of(type, host, on_device, 1);
     transfer.region = host->transposed ? region_transposed(region) : region;
     return transfer;
 }
@@ -107,7 +113,7 @@ void plan_download_stored(struct plan *plan, struct transfer transfer) {
     }
 }
 
-static int64_t twin_ld(gpublas_type type, int64_t rows) {
+int64_t device_ld(gpublas_type type, int64_t rows) {
     return rows < FEWEST_PADDED_ROWS ? rows : round_up(rows, COLUMN_ALIGNMENT / type_size(type));
 }
 
@@ -115,22 +121,22 @@ static bool is_shared_by_batch(const struct view *host) {
     return !host->matrix.listed && host->matrix.stride == 0;
 }
 
-struct view device_twin(gpublas_type type, const struct view *host, int64_t offset) {
-    struct view twin = *host;
-    int64_t ld = twin_ld(type, host->rows);
-    twin.matrix = (gpublas_matrix){.offset = offset / type_size(type),
-                                   .ld = ld,
-                                   .stride = is_shared_by_batch(host) ? 0 : ld * host->columns};
-    return twin;
+struct view device_view(gpublas_type type, const struct view *host, int64_t offset) {
+    struct view on_device = *host;
+    int64_t ld = device_ld(type, host->rows);
+    on_device.matrix = (gpublas_matrix){.offset = offset / type_size(type),
+                                        .ld = ld,
+                                        .stride = is_shared_by_batch(host) ? 0 : ld * host->columns};
+    return on_device;
 }
 
-int64_t twin_bytes(gpublas_type type, const struct view *host, int64_t batch) {
+int64_t device_view_bytes(gpublas_type type, const struct view *host, int64_t batch) {
     int64_t matrices = is_shared_by_batch(host) ? 1 : batch;
-    return round_up(twin_ld(type, host->rows) * host->columns * matrices * type_size(type), AREA_ALIGNMENT);
+    return round_up(device_ld(type, host->rows) * host->columns * matrices * type_size(type), AREA_ALIGNMENT);
 }
 
-struct view place_twin(gpublas_type type, const struct view *host, int64_t batch, int64_t *used) {
-    struct view twin = device_twin(type, host, *used);
-    *used += twin_bytes(type, host, batch);
-    return twin;
+struct view place_device_view(gpublas_type type, const struct view *host, int64_t batch, int64_t *used) {
+    struct view on_device = device_view(type, host, *used);
+    *used += device_view_bytes(type, host, batch);
+    return on_device;
 }

@@ -4,23 +4,26 @@
 
 #include "call/task.h"
 
-/* A region of a host view and of its twin on the device, which has the same rows and columns. */
+/* A region of a host view and of its copy on the device, which has the same rows and columns. */
 struct transfer {
     gpublas_type type;
     struct view host; /* as stored */
     gpublas_matrix device;
     struct region region;
-    scalar beta;      /* downloads: what the caller's old values are multiplied by */
-    bool whole_rows;  /* downloads: a fault must not leave a row half written */
-    bool mirrors;     /* uploads: the other triangle goes up too, as a mirror image */
-    bool finite_only; /* uploads: a NaN or Inf ends the run */
+    scalar beta;                 /* downloads: what the caller's old values are multiplied by */
+    bool whole_rows;             /* downloads: a fault must not leave a row half written */
+    bool mirrors;                /* uploads: the other triangle goes up too, as a mirror image */
+    bool finite_only;            /* uploads: a NaN or Inf ends the run */
+    _Atomic double *column_sums; /* uploads: if set, gets the sum of magnitudes in each stored column */
 };
 
 struct step {
     int after[GPUBLAS_QUEUES]; /* how many steps of each queue must be complete */
+    bool is_solver;
     union {
         struct transfer transfer;
         gpublas_op op; /* matrices whose memory is NULL are in the arena */
+        gpublas_step solver;
     };
 };
 
@@ -42,6 +45,7 @@ void plan_free(struct plan *plan);
 /* The region goes up in full, with the mirror image or zeros that its view's shape implies. */
 void plan_upload(struct plan *plan, struct transfer transfer);
 void plan_op(struct plan *plan, const gpublas_op *op);
+void plan_solver_step(struct plan *plan, const gpublas_step *solver);
 task_sink plan_task;
 
 /* Waits for the operations so far in the current lane. */
@@ -54,22 +58,25 @@ void plan_await_ops(struct plan *plan);
 void plan_switch_lane(struct plan *plan);
 
 /* A whole view, with `batch` matrices. */
-struct transfer transfer_of(gpublas_type type, const struct view *host, const struct view *twin,
+struct transfer transfer_of(gpublas_type type, const struct view *host, const struct view *on_device,
                             int64_t batch);
 
 /* `region` counts after transposition. */
-struct transfer transfer_of_part(gpublas_type type, const struct view *host, const struct view *twin,
+struct transfer transfer_of_part(gpublas_type type, const struct view *host, const struct view *on_device,
                                  struct region region);
 
 /* A whole view; a triangle goes in panels, so that little of the other one travels. */
 void plan_upload_stored(struct plan *plan, struct transfer transfer);
 void plan_download_stored(struct plan *plan, struct transfer transfer);
 
-/* A dense twin for a host view, `offset` bytes into the arena, and the bytes that it takes. */
-struct view device_twin(gpublas_type type, const struct view *host, int64_t offset);
-int64_t twin_bytes(gpublas_type type, const struct view *host, int64_t batch);
+/* The leading dimension that a matrix of so many rows has on a device. */
+int64_t device_ld(gpublas_type type, int64_t rows);
 
-/* A twin at `*used`, which moves past it. */
-struct view place_twin(gpublas_type type, const struct view *host, int64_t batch, int64_t *used);
+/* A dense device view for a host view, `offset` bytes into the arena, and the bytes that it takes. */
+struct view device_view(gpublas_type type, const struct view *host, int64_t offset);
+int64_t device_view_bytes(gpublas_type type, const struct view *host, int64_t batch);
+
+/* A device view at `*used`, which moves past it. */
+struct view place_device_view(gpublas_type type, const struct view *host, int64_t batch, int64_t *used);
 
 #endif

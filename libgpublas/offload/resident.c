@@ -1,6 +1,6 @@
 /* Operations on the program's own device memory. Operands that are in ordinary memory are staged whole. */
-#include "backends/device.h"
-#include "base/share.h"
+#include "backends/start.h"
+#include "base/cpu_budget.h"
 #include "call/op.h"
 #include "call/task.h"
 #include "host/run.h"
@@ -11,14 +11,14 @@
 
 enum { SMALLEST_PAGE = 4096, COLUMNS_AT_ONCE = 1024 };
 
-void resident_abort(const char *cause) {
+__attribute__((noreturn)) static void resident_abort(const char *cause) {
     log_line("cannot finish a call on device memory, and will not return a wrong result: %s", cause);
     abort();
 }
 
 struct whereabouts {
     int location;
-    int64_t resident, pageable; /* how many addresses are which */
+    int64_t resident, on_host; /* how many addresses are which */
 };
 
 /* Asking the driver is slow, and the small matrices of a batch share pages. */
@@ -34,8 +34,8 @@ static void locate(struct whereabouts *found, const gpublas_plugin_table *plugin
         int location = plugin->locate(address);
         if (location >= 0 && found->location >= 0 && location != found->location)
             resident_abort("the operands are on different devices");
-        if (location == GPUBLAS_PAGEABLE)
-            found->pageable++;
+        if (location == GPUBLAS_HOST_MEMORY)
+            found->on_host++;
         else if (found->resident++ == 0 || location >= 0)
             found->location = location;
     }
@@ -45,8 +45,8 @@ static enum operand first_used(const gpublas_op *op) {
     return op_only_scales(op) ? OPERAND_C : OPERAND_A;
 }
 
-int resident_location(const struct call *call, const gpublas_plugin_table *plugin) {
-    struct whereabouts found = {GPUBLAS_PAGEABLE, 0, 0};
+static int location_of(const struct call *call, const gpublas_plugin_table *plugin) {
+    struct whereabouts found = {GPUBLAS_HOST_MEMORY, 0, 0};
     gpublas_op op;
     for (struct cursor cursor = {0}; call_next(call, &cursor, &op);)
         for (enum operand operand = first_used(&op); operand < OPERANDS && !op_is_empty(&op); operand++)
@@ -72,7 +72,7 @@ static void add_ops(struct plan *plan, gpublas_op op, int64_t largest_triangle) 
     struct task task = task_from_op(&op);
     if (op.routine == GPUBLAS_GEMMT)
         task_split_shapes(&task, 1, plan_task, plan);
-    else if (routine_is_triangular(op.routine))
+    else if (op_is_triangular(&op))
         task_split_triangle(&task, largest_triangle, plan_task, plan);
     else
         plan_op(plan, &op);
@@ -87,15 +87,15 @@ static void run_whole(struct lease *lease, const gpublas_op *op, const bool stag
     for (enum operand operand = 0; operand < OPERANDS; operand++) {
         if (!staged[operand])
             continue;
-        struct view host = op_view(op, operand), twin = place_twin(op->type, &host, op->batch, &used);
-        *op_matrix(&on_device, operand) = twin.matrix;
-        output = transfer_of(op->type, &host, &twin, twin.matrix.stride ? op->batch : 1);
-        if (operand != OPERAND_C || routine_is_triangular(op->routine))
+        struct view host = op_view(op, operand), copy = place_device_view(op->type, &host, op->batch, &used);
+        *op_matrix(&on_device, operand) = copy.matrix;
+        output = transfer_of(op->type, &host, &copy, copy.matrix.stride ? op->batch : 1);
+        if (operand != OPERAND_C || op_is_triangular(op))
             plan_upload_stored(&plan, output);
     }
     if (staged[OPERAND_C])
         on_device.beta = 0;
-    add_ops(&plan, on_device, row_by_row ? 1 : lease->device->info.largest_triangle);
+    add_ops(&plan, on_device, row_by_row ? 1 : lease->device->listed.info.largest_triangle);
     output.beta = op->beta;
     if (staged[OPERAND_C])
         plan_download_stored(&plan, output);
@@ -107,10 +107,10 @@ static void run_whole(struct lease *lease, const gpublas_op *op, const bool stag
 static void run_located(struct lease *lease, const gpublas_op *op, bool row_by_row) {
     bool staged[OPERANDS] = {false}, mixed = false;
     for (enum operand operand = first_used(op); operand < OPERANDS; operand++) {
-        struct whereabouts found = {GPUBLAS_PAGEABLE, 0, 0};
-        locate(&found, device_plugin(lease->device), op, operand);
-        staged[operand] = found.pageable;
-        mixed |= found.pageable && found.resident;
+        struct whereabouts found = {GPUBLAS_HOST_MEMORY, 0, 0};
+        locate(&found, lease->device->plugin, op, operand);
+        staged[operand] = found.on_host;
+        mixed |= found.on_host && found.resident;
     }
     for (int64_t item = 0; mixed && item < op->batch; item++) {
         gpublas_op one = op_item(op, item);
@@ -129,7 +129,7 @@ static double matrix_dot(struct lease *lease, const gpublas_op *op) {
     columns.transa = 'T';
     columns.c = (gpublas_matrix){sums, 0, 1, 1, false};
     for (int64_t first = 0; first < op->n; first += COLUMNS_AT_ONCE) {
-        columns.batch = least(COLUMNS_AT_ONCE, op->n - first);
+        columns.batch = min_int(COLUMNS_AT_ONCE, op->n - first);
         columns.a = (gpublas_matrix){op->a.memory, first * op->a.ld, op->m, op->a.ld, false};
         columns.b = (gpublas_matrix){op->b.memory, first * op->b.ld, op->m, op->b.ld, false};
         run_located(lease, &columns, false);
@@ -147,15 +147,45 @@ static bool output_is_finite(struct lease *lease, const gpublas_op *op) {
     return __builtin_isfinite(matrix_dot(lease, &squares));
 }
 
-void offload_resident(const gpublas_op *op, struct device *device) {
+/* Alpha comes first, as in `host_apply_alpha`. */
+static void multiply_by_triangle(struct lease *lease, gpublas_op op) {
+    gpublas_op scaling = op;
+    scaling.beta = op.alpha;
+    scaling.alpha = 0;
+    op.alpha = 1;
+    if (scaling.beta != 1)
+        run_located(lease, &scaling, false);
+    run_located(lease, &op, !output_is_finite(lease, &op));
+}
+
+static void run_resident(const gpublas_op *op, struct device *device) {
     struct lease lease;
-    lease_begin(&lease, device, share()->threads);
-    if (lease.failure || !lease_check(&lease, device_plugin(device)->await_program(device->handle)))
+    struct work work = op_work(op);
+    lease_begin(&lease, device, cpu_budget().threads, &work);
+    if (op->transa == 'R' || op->transb == 'R')
+        resident_abort("no device conjugates without transposing");
+    if (lease.failure || !lease_check(&lease, device->plugin->await_program(device->handle)))
         resident_abort(lease.cause);
     if (op->routine == GPUBLAS_DOT && op->m > 1 && op->n > 1)
         element_store(op->type, matrix_address(&op->c, op->type, 0), matrix_dot(&lease, op));
+    else if (op->routine == GPUBLAS_TRMM && !op_only_scales(op))
+        multiply_by_triangle(&lease, *op);
     else
-        run_located(&lease, op,
-                    op->routine == GPUBLAS_TRMM && !op_only_scales(op) && !output_is_finite(&lease, op));
+        run_located(&lease, op, false);
     lease_end(&lease);
+}
+
+struct device *offload_if_resident(const struct call *call, struct backend *backend) {
+    int location = location_of(call, backend->plugin);
+    if (location == GPUBLAS_HOST_MEMORY)
+        return NULL;
+    struct device *device = device_for_location(backend, location);
+    if (!device)
+        resident_abort(backend->unavailable ? backend->cause
+                                            : "its device is lost, or GPUBLAS_DEVICE leaves it out");
+    gpublas_op op;
+    for (struct cursor cursor = {0}; call_next(call, &cursor, &op);)
+        if (!op_is_empty(&op))
+            run_resident(&op, device);
+    return device;
 }

@@ -8,7 +8,9 @@ static const int64_t MIRRORED_COLUMNS = 128;
 
 /* The device's padding travels with the last rows of a column, which makes more copies contiguous. */
 static int64_t padded_rows(const struct transfer *transfer, struct region region) {
-    return region.row + region.rows == transfer->host.rows ? transfer->device.ld - region.row : region.rows;
+    bool is_padded = transfer->device.ld == device_ld(transfer->type, transfer->host.rows);
+    return is_padded && region.row + region.rows == transfer->host.rows ? transfer->device.ld - region.row
+                                                                        : region.rows;
 }
 
 /* Whole columns, or whole rows where asked for, as long as a slot holds one. */
@@ -18,16 +20,16 @@ static struct grid pieces_of(const struct ring *ring, const struct transfer *tra
             rows = padded_rows(transfer, region);
     if (transfer->whole_rows && rows * region.columns > elements) {
         int64_t fit = ring->slot_bytes / size / region.columns;
-        return grid_of_parts(region, fit < 64 ? most(fit, 1) : fit / 32 * 32, region.columns);
+        return grid_of_parts(region, fit < 64 ? max_int(fit, 1) : fit / 32 * 32, region.columns);
     }
     if (rows * size > ring->slot_bytes)
         return grid_of(region, elements);
-    int64_t pieces = divide_up(region.columns, most(elements / rows, 1));
+    int64_t pieces = divide_up(region.columns, max_int(elements / rows, 1));
     return grid_of_parts(region, region.rows, divide_up(region.columns, pieces));
 }
 
 static struct grid chunks_of(const struct transfer *transfer, struct region piece, int64_t elements) {
-    int64_t columns = least(piece.columns, MIRRORED_COLUMNS);
+    int64_t columns = min_int(piece.columns, MIRRORED_COLUMNS);
     if (!transfer->mirrors || piece.rows * columns <= elements)
         return grid_of(piece, elements);
     return grid_of_parts(piece, round_up(divide_up(elements, columns), 32), columns);
@@ -82,7 +84,7 @@ gpublas_copy slot_copy(const struct slot *slot, void *arena) {
     int64_t size = type_size(staging->type);
     return (gpublas_copy){
         .pinned = staging->buffer,
-        .memory = arena,
+        .memory = device->memory ? device->memory : arena,
         .offset = (device->offset + staging->region.row + staging->region.column * device->ld) * size,
         .pitch = device->ld * size,
         .width = staging->ld * size,

@@ -42,12 +42,13 @@ static struct panels choose_panels(const struct stage *stage, int64_t k) {
     /* Complex single precision has the most arithmetic to a byte, so its launches matter more than its
      * overlap. */
     int64_t narrowest = task->type == GPUBLAS_C ? NARROWEST_PANEL * 3 / 2 : NARROWEST_PANEL;
-    int64_t run = most(narrowest_run(size), narrowest);
+    int64_t run = max_int(narrowest_run(size), narrowest);
     struct panels panels = {
         panel_count(m, run, m * (k + n) * size),
         panel_count(n, task->term[0].right.transposed ? run : narrowest, n * (k + m) * size)};
     if (task->out.shape != GENERAL || stage->has_right)
-        panels.across = panels.down = most(panels.down, task->out.shape != GENERAL ? panels.across / 2 : 1);
+        panels.across = panels.down =
+            max_int(panels.down, task->out.shape != GENERAL ? panels.across / 2 : 1);
     /* Strips of whole columns copy best, so a left operand that takes little time goes up in one piece. */
     else if (8 * m * k < m * k + k * n + m * n && panels.across >= MOST_PANELS / 4)
         panels.down = 1;
@@ -63,7 +64,7 @@ static void schedule_pass(const struct stage *stage, const struct pass *pass) {
     /* A lower triangle grows by rows alone, and a block on its diagonal is too small for a launch of its own.
      */
     bool is_lower = host->out.shape != GENERAL && host->out.lower && host->out.diagonal == 0 && m == n;
-    for (int64_t round = 1, rounds = most(panels.down, panels.across); round <= rounds; round++) {
+    for (int64_t round = 1, rounds = max_int(panels.down, panels.across); round <= rounds; round++) {
         int64_t bottom = panel_edge(m, panels.down, round, rounds),
                 right = panel_edge(n, panels.across, round, rounds);
         struct region rows = {top, pass->first, bottom - top, k},
@@ -91,7 +92,7 @@ static int64_t lead_depth(const struct task *task, const gpublas_device_info *de
     double m = (double)task->out.rows, n = (double)task->out.columns, k = (double)task_depth(task);
     double computing = (gpublas_type_is_complex(task->type) ? 8 : 2) * m * n * k / device->flops[task->type];
     double uploading = (m + n) * k * (double)type_size(task->type) / LINK_BYTES;
-    bool pays = computing > longer(0.75 * uploading, SHORTEST_LED_SECONDS) &&
+    bool pays = computing > max_real(0.75 * uploading, SHORTEST_LED_SECONDS) &&
                 task_depth(task) >= SHALLOWEST_LED_PRODUCT;
     return pays ? round_up(task_depth(task) * 2 / 5, 128) : 0;
 }
@@ -102,7 +103,7 @@ static void schedule_slices(struct plan *plan, const struct task *block, const s
     int64_t k = task_depth(block);
     for (int64_t first = 0, buffer = 0; first < k;
          first += layout->depth, buffer = (buffer + 1) % layout->buffers) {
-        struct task slice = task_slice(block, first, least(layout->depth, k - first));
+        struct task slice = task_slice(block, first, min_int(layout->depth, k - first));
         struct stage stage = stage_of(plan, &slice, previous, layout, (int)buffer);
         stage.device.beta = first > 0;
         memcpy(plan->reusable_after, buffer_free_after[buffer], sizeof plan->reusable_after);
@@ -116,10 +117,11 @@ static void schedule_slices(struct plan *plan, const struct task *block, const s
     }
 }
 
-static struct transfer items_of(gpublas_type type, const struct view *host, const struct view *twin,
+static struct transfer items_of(gpublas_type type, const struct view *host, const struct view *on_device,
                                 struct region items) {
-    struct transfer transfer = transfer_of(type, host, twin, twin->matrix.stride ? items.columns : 1);
-    transfer.region.column = twin->matrix.stride ? items.column * host->columns : 0;
+    struct transfer transfer =
+        transfer_of(type, host, on_device, on_device->matrix.stride ? items.columns : 1);
+    transfer.region.column = on_device->matrix.stride ? items.column * host->columns : 0;
     return transfer;
 }
 

@@ -50,9 +50,9 @@ static void schedule_multiplication(const struct stage *stage, const struct layo
                                  order * whole.columns * size);
     /* Single precision is bound by the device sooner, so its launches matter more than its overlap. */
     if (!gpublas_type_is_double(host->type))
-        panels = least(panels, MOST_PANELS / 2);
+        panels = min_int(panels, MOST_PANELS / 2);
     struct grid grid = grid_of_parts(whole, order, panel_edge(whole.columns, panels, 1, panels));
-    struct view old = device_twin(host->type, &host->out, layout->old_output);
+    struct view old = device_view(host->type, &host->out, layout->old_output);
     for (int64_t i = 0; i < grid.count; i++)
         multiply_panel(stage, &old, grid_part(&grid, i), panel_edge(order, bands, 1, bands));
 }
@@ -69,7 +69,7 @@ static void solve_tile(const struct stage *stage, struct region tile, int64_t la
 /* A panel takes launches in proportion to the triangle's order however narrow it is, so there are few. */
 static int64_t solved_panel_width(const struct task *task) {
     struct region whole = task_region(task);
-    int64_t narrowest = most(whole.rows / 2, 2 * NARROWEST_PANEL);
+    int64_t narrowest = max_int(whole.rows / 2, 2 * NARROWEST_PANEL);
     int64_t panels =
         panel_count(whole.columns, narrowest, whole.rows * whole.columns * type_size(task->type));
     return panel_edge(whole.columns, panels > 1 ? round_up(panels, 2) : 1, 1, MOST_PANELS);
@@ -81,8 +81,8 @@ static void schedule_solve(const struct stage *stage, int64_t largest_triangle) 
     const struct task *host = &stage->host;
     struct region whole = task_region(host);
     int64_t order = whole.rows, size = type_size(host->type), width = solved_panel_width(host);
-    int64_t bands =
-        panel_count(order, narrowest_run(size), order * (order / 2 + least(2 * width, whole.columns)) * size);
+    int64_t bands = panel_count(order, narrowest_run(size),
+                                order * (order / 2 + min_int(2 * width, whole.columns)) * size);
     struct grid grid = grid_of_parts(whole, panel_edge(order, bands, 1, bands), 2 * width);
     bool downward = task_runs_downward(host);
     for (int64_t i = 0; i < grid.count; i++) {

@@ -1,4 +1,4 @@
-/* What schedules are made of: a task beside its twin on the device, and the panels that it is cut into. */
+/* What schedules are made of: a task beside its copy on the device, and the panels that it is cut into. */
 #ifndef GPUBLAS_OFFLOAD_STAGE_H
 #define GPUBLAS_OFFLOAD_STAGE_H
 

@@ -1,5 +1,6 @@
 #include "report/counters.h"
 
+#include "base/lock.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "report/shared_file.h"
@@ -9,37 +10,26 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static struct lock lock;
 static struct summary summary;
 
-static void take_lock(void) {
-    pthread_mutex_lock(&lock);
-}
-
-static void release_lock(void) {
-    pthread_mutex_unlock(&lock);
-}
-
-/* A child reports its own calls only. */
+/* A child reports its own calls only. Another thread may have been adding one, so nothing is freed. */
 static void start_afresh(void) {
-    tally_clear(&summary.tally);
-    release_lock();
+    summary.tally = (struct tally){0};
 }
 
 __attribute__((constructor)) static void prepare_for_fork(void) {
-    pthread_atfork(take_lock, release_lock, start_afresh);
+    pthread_atfork(NULL, NULL, start_afresh);
 }
 
 void counters_add(const gpublas_counter *counter) {
-    take_lock();
+    HOLD(&lock);
     tally_add(&summary.tally, counter);
-    release_lock();
 }
 
 void counters_note_host(const char *path) {
-    take_lock();
+    HOLD(&lock);
     summary_add_host(&summary, path);
-    release_lock();
 }
 
 struct room {
@@ -56,16 +46,14 @@ static void copy_out(const gpublas_counter *counter, void *context) {
 }
 
 size_t counters_read(gpublas_counter *counters, size_t capacity) {
-    take_lock();
+    HOLD(&lock);
     tally_each(&summary.tally, copy_out, &(struct room){counters, capacity});
-    size_t count = summary.tally.count;
-    release_lock();
-    return count;
+    return summary.tally.count;
 }
 
 void counters_reset(void) {
-    take_lock();
-    start_afresh();
+    HOLD(&lock);
+    tally_clear(&summary.tally);
 }
 
 /* Built in memory and written at once, so that the reports of several processes do not interleave. */
@@ -80,7 +68,8 @@ static void write_report(void *unused) {
     (options()->report_path ? summary_write_json : summary_write_table)(out, &summary);
     fclose(out);
     if (options()->report_path)
-        shared_file_append(options()->report_path, &(struct framing){"report", "", "", ""}, text);
+        shared_file_append(options()->report_path, &(struct framing){"report", "", "", "", .has_lines = true},
+                           text);
     else
         dprintf(STDERR_FILENO, "%s", text);
     free(text);
@@ -88,8 +77,7 @@ static void write_report(void *unused) {
 
 /* A destructor runs after the program's exit handlers, so their calls are counted. */
 __attribute__((destructor)) static void report_at_exit(void) {
-    take_lock();
+    HOLD(&lock);
     if (summary.tally.count && (options()->report_path || options()->report_to_stderr))
         text_in_c_locale(write_report, NULL);
-    release_lock();
 }

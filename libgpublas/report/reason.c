@@ -13,16 +13,19 @@ const struct reason_text reasons[REASONS] = {
     [REASON_STARTING] = {"starting", "the GPU was still starting"},
     [REASON_NO_GPU] = {"no_gpu", "no plugin has a usable GPU; gpublas info says why"},
     [REASON_BUSY] = {"busy", "other threads held the GPU, and the host was faster than waiting"},
-    [REASON_CUDA_UNSTARTED] = {"cuda_unstarted",
-                               "the program has loaded CUDA but not started it, and may yet fork; "
-                               "GPUBLAS_BACKEND=cublas overrides this"},
+    [REASON_EXCLUSIVE] =
+        {"exclusive",
+         "the GPU admits one process, and the program may want it; naming a backend overrides this"},
+    [REASON_ROUNDING] = {"rounding", "the caller had set a directed rounding mode"},
     [REASON_UNAVAILABLE] = {"unavailable", "the named backend cannot run; gpublas info says why"},
     [REASON_UNSUPPORTED] = {"unsupported", "the backend lacks this routine or precision"},
-    [REASON_FORKED] = {"forked", "the process was forked after its parent had started a driver"},
-    [REASON_LOADER] = {"loader", "the call came from a library's constructor or destructor"},
-    [REASON_EXITING] = {"exiting", "the process was exiting"},
     [REASON_FAULT] = {"fault", "the device failed, and the host finished the call"},
     [REASON_MEMORY] = {"memory", "the operands did not fit the device's memory"},
     [REASON_NOT_FINITE] = {"not_finite", "a NaN or Inf in the data needed the host's care"},
     [REASON_SINGULAR] = {"singular", "the matrix was singular or indefinite, so the host redid the call"},
+    [REASON_BADLY_SCALED] =
+        {"badly_scaled", "a matrix was zero, or too near underflow or overflow for a result to be checked"},
+    [REASON_INACCURATE] = {"inaccurate", "the device's result failed its check, so the host redid the call"},
+    [REASON_REMEDIED] = {"remedied",
+                         "the device's first result failed its check, and a second method passed"},
 };

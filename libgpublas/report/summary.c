@@ -26,7 +26,7 @@ static void write_row(const gpublas_counter *counter, void *context) {
     snprintf(sizes, sizeof sizes, "%" PRId64 "-%" PRIu64, counter->size, 2 * (uint64_t)counter->size - 1);
     fprintf(table->out, "%-19s %11s %9" PRId64 " %10.4f %9.2e %9.1f  %-8s %-14s %s\n", counter->routine,
             sizes, counter->count, counter->seconds, counter->flops,
-            counter->flops / longer(counter->seconds, 1e-9) / 1e9, counter->backend, counter->reason,
+            counter->flops / max_real(counter->seconds, 1e-9) / 1e9, counter->backend, counter->reason,
             counter->device);
     table->total.count += counter->count;
     table->total.seconds += counter->seconds;
@@ -50,7 +50,7 @@ void summary_write_table(FILE *out, const struct summary *summary) {
             table.total.seconds, table.total.flops);
     fprintf(out, "Host BLAS: %s\n", *summary->host_blas ? summary->host_blas : "none found");
     fprintf(out, "Left on the host: %.0f%% of the flops\n",
-            100 * table.flops_on_host / longer(table.total.flops, 1));
+            100 * table.flops_on_host / max_real(table.total.flops, 1));
     for (enum reason reason = 1; reason < REASONS; reason++)
         if (table.kept_on_host[reason])
             fprintf(out, "  %s: %s\n", reasons[reason].name, reasons[reason].meaning);

@@ -5,7 +5,7 @@
 #include <gpublas.h>
 
 struct tally {
-    void *tree;
+    struct row *first;
     size_t count;
 };
 

@@ -1,5 +1,6 @@
 #include "report/trace.h"
 
+#include "base/lock.h"
 #include "base/options.h"
 #include "base/util.h"
 #include "report/shared_file.h"
@@ -9,12 +10,13 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Above every thread id. */
 enum { FIRST_QUEUE_TRACK = 1 << 23 };
 
-static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static struct lock lock;
 static struct span {
     const char *name;
     int track;
@@ -24,7 +26,7 @@ static int span_count;
 static bool track_is_named[MOST_DEVICES * GPUBLAS_QUEUES];
 
 static void forget_spans(void) {
-    lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+
     span_count = 0;
 }
 
@@ -68,7 +70,7 @@ static void flush(void) {
         }
         fclose(out);
         shared_file_append(options()->trace_path,
-                           &(struct framing){"trace", "{\"traceEvents\":[\n", ",\n", "\n]}\n"}, text);
+                           &(struct framing){"trace", "{\"traceEvents\":[\n", ",\n", "\n]}\n", false}, text);
         free(text);
     }
     span_count = 0;
@@ -78,18 +80,18 @@ double trace_span(const char *name, int track, double start) {
     if (start == 0 || !options()->trace_path)
         return 0;
     double end = now();
-    struct span span = {name, track == THIS_THREAD ? gettid() : track, (int64_t)(start * 1e9),
+    struct span span = {name, track == THIS_THREAD ? (int)syscall(SYS_gettid) : track, (int64_t)(start * 1e9),
                         (int64_t)(end * 1e9)};
-    pthread_mutex_lock(&lock);
-    spans[span_count++] = span;
+    HOLD(&lock);
     if (span_count == COUNT_OF(spans))
         flush();
-    pthread_mutex_unlock(&lock);
+    spans[span_count] = span;
+    atomic_signal_fence(memory_order_release);
+    span_count++;
     return end;
 }
 
 __attribute__((destructor)) static void flush_at_exit(void) {
-    pthread_mutex_lock(&lock);
+    HOLD(&lock);
     flush();
-    pthread_mutex_unlock(&lock);
 }

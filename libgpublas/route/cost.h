@@ -1,30 +1,29 @@
-/* First guesses at an operation's seconds, from its size and the machine's. They depend on nothing that
- * changes while the program runs. */
+/* First guesses at a call's seconds, from its work and the machine. They learn nothing from timings. */
 #ifndef GPUBLAS_ROUTE_COST_H
 #define GPUBLAS_ROUTE_COST_H
 
-#include "backends/backend.h"
+#include "call/work.h"
 
-/* A side that has not been measured on a shape must promise this much more than the host. */
+/* A target that has not been measured on a shape must promise this much more than the host. */
 #define UNMEASURED_HANDICAP 1.25
 
 /* Bytes a second between host and device, each way. */
 #define LINK_BYTES 45e9
 
-double cost_on_host(const gpublas_op *op);
+/* What a running GPU must have been able to save before `auto` starts one. */
+#define SECONDS_TO_EARN_A_START 0.03
 
-/* For our own kernel on a single thread. */
-double cost_on_one_thread(const gpublas_op *op);
-double cost_on_threads(const gpublas_op *op);
+double cost_on_host(const struct work *work);
 
-/* Transfers included, over the first `count` of a backend's devices. With `backend` NULL, for a typical GPU.
- */
-double cost_on_devices(const gpublas_op *op, const struct backend *backend, int count);
+/* For our own kernel, on a single thread and on the worker threads. */
+double cost_on_one_thread(const struct work *work);
+double cost_on_threads(const struct work *work);
 
-/* How many of the backend's devices the operation is best split over. */
-int cost_best_device_count(const gpublas_op *op, const struct backend *backend);
+/* Transfers included, on `count` devices whose gemm rates add up to `flops`. A rate of 0 stands for a typical
+ * GPU. */
+double cost_on_devices(const struct work *work, double flops, int count);
 
-/* Loading and starting a driver, and the libraries that this routine needs. */
-double cost_of_start(gpublas_routine routine);
+/* Starting a helper and its driver. */
+double cost_of_start(void);
 
 #endif

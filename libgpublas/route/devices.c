@@ -1,128 +1,140 @@
 #include "route/devices.h"
 
-#include "backends/plugins.h"
 #include "backends/start.h"
 #include "base/process.h"
-#include "base/util.h"
-#include "call/op.h"
+#include "base/wait.h"
 #include "route/cost.h"
 
 #include <string.h>
 
-enum reason drivers_forbidden(void) {
-    if (process_is_exiting())
-        return REASON_EXITING;
-    return backend_lost_to_fork() ? REASON_FORKED : process_inside_loader() ? REASON_LOADER : REASON_NONE;
+/* A further device must promise this share of the time without it, or less. */
+static const double WORTH_A_DEVICE = 0.9;
+
+static double rate_of(const struct device *device, gpublas_type type) {
+    return device->listed.info.flops[type];
 }
 
-/* The heaviest group of a batch decides. */
-static int devices_wanted(const struct backend *backend, const struct call *call) {
-    int wanted = 1;
-    gpublas_op op;
-    for (struct cursor cursor = {0}; backend->device_count > 1 && call_next(call, &cursor, &op);)
-        if (op_work(&op).flops > 0)
-            wanted = (int)most(wanted, cost_best_device_count(&op, backend));
-    return wanted;
+static double guess_for(struct device *const *devices, int count, const struct work *work) {
+    double rate = 0;
+    for (int i = 0; i < count; i++)
+        rate += rate_of(devices[i], work->type);
+    return cost_on_devices(work, rate, (int)max_int(count, 1));
 }
 
-static int count_in_state(const struct backend *backend, enum device_state state) {
-    int count = 0;
-    for (int i = 0; i < backend->device_count; i++)
-        count += backend->devices[i].state == state;
-    return count;
+static bool avoids_exclusive(const struct wish *wish) {
+    return !wish->named && process_has_gpu_runtime();
 }
 
-static bool is_supported(const struct device *device, const struct call *call) {
-    return device->info.flops[call->type] > 0 &&
-           (!routine_is_lapack(call->signature->routine) || device->backend->plugin->workspace);
-}
-
-static enum reason gather(struct crew *crew, struct backend *backend, const struct call *call, int wanted,
-                          bool same_kind) {
-    crew->count = 0;
-    for (int i = 0; i < backend->device_count; i++) {
-        struct device *device = &backend->devices[i];
-        if (device->state != DEVICE_OPEN || !is_supported(device, call))
+/* Those that are open or may yet be, fastest first. Notes in the offer why the others are not. */
+static struct device_set candidates(const struct wish *wish, struct offer *offer) {
+    struct device_set set = {0};
+    struct device_list *list = &offer->backend->served;
+    gpublas_type type = wish->demand->work.type;
+    offer->availability = LACKS_ROUTINE;
+    for (struct device *device = list->devices; device < list->devices + list->count; device++) {
+        if (!listed_device_runs(&device->listed, type, wish->demand->operations))
             continue;
-        if (crew->count < wanted)
-            crew->devices[crew->count++] = device;
-        else if (wanted == 1 && device->booked_microseconds < crew->devices[0]->booked_microseconds &&
-                 (!same_kind || strcmp(device->info.name, crew->devices[0]->info.name) == 0))
-            crew->devices[0] = device;
+        struct progress progress = device_look(device, wish->since);
+        if (device->listed.info.is_exclusive && avoids_exclusive(wish))
+            progress.availability = LEFT_TO_PROGRAM;
+        offer->started_at =
+            max_real(offer->started_at, progress.availability == STARTING ? progress.started_at : 0);
+        if (progress.availability != AVAILABLE && progress.availability != NOT_STARTED &&
+            progress.availability != STARTING) {
+            offer->availability = progress.availability;
+            continue;
+        }
+        int place = set.count++;
+        for (; place > 0 && rate_of(set.devices[place - 1], type) < rate_of(device, type); place--)
+            set.devices[place] = set.devices[place - 1];
+        set.devices[place] = device;
     }
-    if (crew->count && crew_backlog(crew) > 0 && count_in_state(backend, DEVICE_CLOSED))
-        backend_start(
-            (struct start_request){.backend = backend, .devices = count_in_state(backend, DEVICE_OPEN) + 1},
-            false);
-    if (crew->count)
-        return REASON_NONE;
-    return count_in_state(backend, DEVICE_OPEN)     ? REASON_UNSUPPORTED
-           : count_in_state(backend, DEVICE_CLOSED) ? REASON_NOT_STARTED
-                                                    : REASON_FAULT;
+    return set;
 }
 
-static bool lacks_devices(const struct backend *backend, int wanted) {
-    return count_in_state(backend, DEVICE_OPEN) < wanted && count_in_state(backend, DEVICE_CLOSED);
+static int best_count(const struct device_set *set, const struct work *work) {
+    int best = 1;
+    for (int count = 2; count <= set->count && work->splits; count++)
+        if (guess_for(set->devices, count, work) < WORTH_A_DEVICE * guess_for(set->devices, best, work))
+            best = count;
+    return best;
 }
 
-enum reason crew_for_rule(struct crew *crew, struct backend *backend, const struct call *call) {
-    struct start_request request = {.backend = backend ? backend : backend_automatic(), .devices = 1};
-    if (!request.backend && backend_found_no_gpu())
-        return REASON_NO_GPU;
-    enum reason forbidden = drivers_forbidden();
-    if (forbidden == REASON_FORKED && backend)
-        backend_warn_unavailable(backend, reasons[forbidden].meaning);
-    if (forbidden)
-        return forbidden;
-    if (!request.backend && process_keeps_cuda_unstarted())
-        return REASON_CUDA_UNSTARTED;
-    if (!request.backend || !request.backend->device_count || lacks_devices(request.backend, 1))
-        backend_start(request, true);
-    request.backend = backend ? backend : backend_automatic();
-    if (!request.backend || !request.backend->device_count)
-        return backend ? REASON_UNAVAILABLE : REASON_NO_GPU;
-    request.devices = devices_wanted(request.backend, call);
-    if (request.devices > 1 && lacks_devices(request.backend, request.devices))
-        backend_start(request, true);
-    enum reason refusal = gather(crew, request.backend, call, request.devices, true);
-    /* Only a lack of memory leaves a device closed after its start. */
-    return refusal == REASON_NOT_STARTED ? REASON_MEMORY : refusal;
+/* Calls from several threads spread over devices. One that is closed is worth starting if all others are
+ * busy. */
+static void choose_one(const struct wish *wish, const struct device_set *set, struct offer *offer) {
+    struct device *best = set->devices[0], *spare = NULL;
+    double least = 0;
+    for (int i = 0; i < set->count && best->state == DEVICE_OPEN; i++) {
+        struct device *device = set->devices[i];
+        double seconds =
+            1e-6 * (double)device->booked_microseconds + guess_for(&device, 1, &wish->demand->work);
+        if (wish->is_repeatable && (strcmp(device->listed.info.name, best->listed.info.name) != 0))
+            continue;
+        if (device->state != DEVICE_OPEN && !spare)
+            spare = device;
+        else if (device->state == DEVICE_OPEN && (i == 0 || seconds < least))
+            best = device, least = seconds;
+    }
+    *(best->state == DEVICE_OPEN ? &offer->open : &offer->closed) = (struct device_set){{best}, 1};
+    if (spare && best->booked_microseconds > 0)
+        offer->closed = (struct device_set){{spare}, 1};
 }
 
-enum reason crew_of_open_devices(struct crew *crew, struct backend *backend, const struct call *call) {
-    int wanted = devices_wanted(backend, call);
-    if (wanted > 1 && lacks_devices(backend, wanted))
-        backend_start((struct start_request){.backend = backend, .devices = wanted}, false);
-    return gather(crew, backend, call, wanted, false);
+struct offer devices_offer(const struct wish *wish) {
+    struct progress search = search_look(wish->named, wish->since);
+    struct offer offer = {search.availability, wish->named ? wish->named : search_for(NULL)->found,
+                          .started_at = search.started_at};
+    if (search.availability != AVAILABLE)
+        return offer;
+    struct device_set set = candidates(wish, &offer);
+    if (set.count == 0)
+        return offer;
+    int count = best_count(&set, &wish->demand->work);
+    if (count == 1)
+        choose_one(wish, &set, &offer);
+    for (int i = 0; i < count && count > 1; i++) {
+        struct device_set *part = set.devices[i]->state == DEVICE_OPEN ? &offer.open : &offer.closed;
+        part->devices[part->count++] = set.devices[i];
+    }
+    offer.availability = offer.open.count                                    ? AVAILABLE
+                         : offer.closed.devices[0]->state == DEVICE_STARTING ? STARTING
+                                                                             : NOT_STARTED;
+    return offer;
 }
 
-double crew_backlog(const struct crew *crew) {
+struct offer devices_start(const struct wish *wish, double seconds) {
+    struct order order = {.type = wish->demand->work.type,
+                          .operations = wish->demand->operations,
+                          .warms_up = seconds == 0,
+                          .avoids_exclusive = avoids_exclusive(wish)};
+    double since = now();
+    for (struct offer offer = devices_offer(wish);;) {
+        if (offer.availability == NOT_STARTED && !offer.closed.count)
+            search_start(wish->named, order);
+        for (int i = 0; i < offer.closed.count; i++)
+            device_start(offer.closed.devices[i], order);
+        offer = devices_offer(wish);
+        if (now() - since >= seconds ||
+            (offer.availability != NOT_STARTED && offer.availability != STARTING && !offer.closed.count))
+            return offer;
+        wait_a_moment(since);
+    }
+}
+
+double offer_guess(const struct offer *offer, const struct work *work) {
+    const struct device_set *set = offer->open.count ? &offer->open : &offer->closed;
+    return guess_for(set->devices, set->count, work);
+}
+
+double device_set_backlog(const struct device_set *set) {
     int64_t longest = 0;
-    for (int i = 0; i < crew->count; i++)
-        longest = most(longest, crew->devices[i]->booked_microseconds);
+    for (int i = 0; i < set->count; i++)
+        longest = max_int(longest, set->devices[i]->booked_microseconds);
     return 1e-6 * (double)longest;
 }
 
-void crew_book(const struct crew *crew, double seconds) {
-    for (int i = 0; i < crew->count; i++)
-        crew->devices[i]->booked_microseconds += (int64_t)(1e6 * seconds);
-}
-
-static struct device *open_device_at(struct backend *backend, int location) {
-    for (int i = 0; i < backend->device_count; i++) {
-        struct device *device = &backend->devices[i];
-        if (device->state == DEVICE_OPEN && (location == GPUBLAS_ANY_DEVICE || location == device->index))
-            return device;
-    }
-    return NULL;
-}
-
-struct device *device_for_location(struct backend *backend, int location) {
-    for (int wanted = 1; !open_device_at(backend, location) && wanted <= most(backend->device_count, 1);
-         wanted++)
-        backend_start((struct start_request){.backend = backend,
-                                             .devices = wanted,
-                                             .on_caller = process_inside_loader()},
-                      true);
-    return open_device_at(backend, location);
+void device_set_book(const struct device_set *set, double seconds) {
+    for (int i = 0; i < set->count; i++)
+        set->devices[i]->booked_microseconds += (int64_t)(1e6 * seconds);
 }

@@ -1,34 +1,41 @@
-/* Which of a backend's devices a call gets. */
+/* Which devices a call would get, and starting those that it lacks. */
 #ifndef GPUBLAS_ROUTE_DEVICES_H
 #define GPUBLAS_ROUTE_DEVICES_H
 
 #include "backends/backend.h"
-#include "call/call.h"
-#include "report/reason.h"
+#include "route/demand.h"
 
-struct crew {
+struct device_set {
     struct device *devices[MOST_DEVICES];
     int count;
 };
 
-/* Why this thread cannot use any driver now, or REASON_NONE. */
-enum reason drivers_forbidden(void);
+struct wish {
+    struct backend *named; /* NULL for the backend that `auto` finds */
+    const struct demand *demand;
+    bool is_repeatable; /* the same call must get devices of the same kind each time */
+    double since;       /* when the call began */
+};
 
-/* For a fixed rule: starts what the call needs and waits for it. The same call gets devices of the same kind
- * and number each time, and so the same bits. `backend` NULL stands for the one that `auto` finds. */
-enum reason crew_for_rule(struct crew *crew, struct backend *backend, const struct call *call);
+struct offer {
+    enum availability availability;
+    struct backend *backend;        /* once it is known */
+    struct device_set open, closed; /* of those that the call would best use; the second may be starting */
+    double started_at;              /* while STARTING */
+};
 
-/* For the cost model: the least busy of the devices that are open. Starts more in the background if they
- * would help. Gives REASON_NOT_STARTED if none is open, but one may yet be. */
-enum reason crew_of_open_devices(struct crew *crew, struct backend *backend, const struct call *call);
+struct offer devices_offer(const struct wish *wish);
 
-/* The seconds until the whole crew is free. */
-double crew_backlog(const struct crew *crew);
+/* Starts what the offer lacks, and waits for it for at most `seconds`. Returns the offer as it is then. */
+struct offer devices_start(const struct wish *wish, double seconds);
+
+/* The first guess for the devices of an offer, open or not. */
+double offer_guess(const struct offer *offer, const struct work *work);
+
+/* The seconds until the whole set is free. */
+double device_set_backlog(const struct device_set *set);
 
 /* A negative time cancels a booking. */
-void crew_book(const struct crew *crew, double seconds);
-
-/* The device that holds operands of the program's, started. NULL if it cannot be had. */
-struct device *device_for_location(struct backend *backend, int location);
+void device_set_book(const struct device_set *set, double seconds);
 
 #endif

@@ -1,31 +1,44 @@
-/* The cost model: first guesses, corrected by the calls that the program has made. */
+/* The cost model: first guesses, corrected by the calls that the program has made. It reads no clock and
+ * takes no lock. */
 #ifndef GPUBLAS_ROUTE_MODEL_H
 #define GPUBLAS_ROUTE_MODEL_H
 
-#include "call/call.h"
-#include "host/blas.h"
+#include "call/routine.h"
+#include "call/work.h"
 
-enum side { SIDE_HOST, SIDE_THREADS, SIDE_DEVICE, SIDES };
+enum target { ON_HOST, ON_THREADS, ON_DEVICE, TARGETS };
+
+/* Starts as zeros. All corrections are measured seconds over guessed seconds, and 0 means unknown. */
+struct model {
+    struct history {
+        uint64_t shape;
+        enum target leader;
+        int64_t calls_in_lead, retrial_at;
+        int samples[TARGETS];
+        double correction[TARGETS];
+    } histories[4096];
+    double by_routine[TARGETS][ROUTINE_IDS];
+    bool device_is_warm[ROUTINE_IDS][GPUBLAS_TYPES];
+    double seconds_in_calls, seconds_lost_to_trials;
+};
 
 struct forecast {
     uint64_t shape; /* equal for calls that should take about equally long */
-    gpublas_routine routine;
+    enum routine_id routine;
     gpublas_type type;
-    double guess[SIDES];   /* 0 for a side that cannot take the call */
-    double seconds[SIDES]; /* corrected */
-    int samples[SIDES];
+    double guess[TARGETS];   /* 0 for a target that cannot take the call */
+    double seconds[TARGETS]; /* corrected */
+    int samples[TARGETS];
 };
 
-/* Fills in all but the device's guess, which the caller sets before `model_correct`. */
-struct forecast model_guess(const struct call *call, const struct blas *host);
-void model_correct(struct forecast *forecast);
+uint64_t model_shape(enum routine_id routine, const struct work *work);
 
-/* The side to use. Sets `trial` if it is not the expected best, but is worth measuring. */
-enum side model_choose(const struct forecast *forecast, bool *trial);
+/* Fills in `seconds` and `samples`. */
+void model_correct(struct model *model, struct forecast *forecast);
 
-void model_learn(const struct forecast *forecast, enum side side, double seconds);
+/* The target to use. Sets `trial` if it is not the expected best, but is worth measuring. */
+enum target model_choose(struct model *model, const struct forecast *forecast, bool *trial);
 
-/* Guesses assume a tuned library. Before a first long call, this checks that with a short one. */
-void model_gauge_host(struct blas *blas, const struct forecast *forecast);
+void model_learn(struct model *model, const struct forecast *forecast, enum target target, double seconds);
 
 #endif

@@ -1,207 +1,169 @@
 #include "route/route.h"
 
 #include "backends/plugins.h"
-#include "backends/start.h"
-#include "base/process.h"
+#include "base/cpu_budget.h"
+#include "base/fp_mode.h"
 #include "call/op.h"
+#include "host/run.h"
 #include "route/cost.h"
 #include "route/rules.h"
 
-/* No device is quicker than a core below a gemm of about order 100. Shorter calls from many threads would
- * also queue for the model's lock. */
-enum { SMALL_VOLUME = 1 << 20 };
+#include <stdlib.h>
 
-/* From these lengths on, threads repay their waking in a dot product. OpenBLAS's ddot has threads of its own,
- * which win while the vectors fit their caches. */
-static const double long_dot[GPUBLAS_TYPES] = {[GPUBLAS_S] = 1 << 21, [GPUBLAS_D] = 1 << 23};
-
-/* What a running GPU would have saved so far. */
-static _Atomic int64_t missed_microseconds;
+static struct lock model_lock; /* guards the next three */
+static struct model model;
+static double missed_seconds; /* what a running GPU would have saved so far */
+static double missed_until;
 
 static double min_size_flops(void) {
     double n = (double)options()->min_size;
     return 2 * n * n * n;
 }
 
-uint64_t route_small_volume(void) {
-    if (rules_need_every_call())
-        return 0;
-    /* A complex rank-2k update has 8 flops for each unit of volume. */
-    return options()->min_size == NO_MIN_SIZE ? SMALL_VOLUME
-                                              : (uint64_t)shorter(min_size_flops() / 8, SMALL_VOLUME);
+static struct rule rule_for(const struct routine *routine, gpublas_type type) {
+    return rules()->by_routine[routine_id(routine)][type];
 }
 
-static struct rule rule_for(const struct call *call) {
-    return rules()->by_routine[call->signature - signatures][call->type];
-}
-
-struct backend *route_locator(const struct call *call) {
-    struct backend *own = rule_for(call).backend, *general = rules()->general.backend;
-    if (routine_is_lapack(call->signature->routine) || backend_lost_to_fork())
+/* LAPACK routines take host memory only. */
+static struct backend *possible_locator(const struct routine *routine, gpublas_type type) {
+    struct backend *own = rule_for(routine, type).backend, *general = rules()->general.backend;
+    if (routine->operation == GPUBLAS_ROUTINES)
         return NULL;
-    return backend_locates(own) ? own : backend_locates(general) ? general : NULL;
+    return own && own->may_locate ? own : general && general->may_locate ? general : NULL;
 }
 
-static void guess_devices(struct route *route, const struct call *call, const struct backend *backend) {
-    gpublas_op op;
-    route->forecast.guess[SIDE_DEVICE] = 0;
-    for (struct cursor cursor = {0}; call_next(call, &cursor, &op);)
-        if (op_work(&op).flops > 0)
-            route->forecast.guess[SIDE_DEVICE] +=
-                cost_on_devices(&op, backend, (int)most(route->crew.count, 1));
-    model_correct(&route->forecast);
+uint64_t route_small_limit(const struct routine *routine, gpublas_type type, uint64_t usual,
+                           bool may_use_device) {
+    struct rule rule = rule_for(routine, type);
+    /* However small, a call on the program's device memory must not reach the host. */
+    if (possible_locator(routine, type))
+        return 0;
+    if (rule.host || !may_use_device)
+        return usual;
+    if (options()->min_size == NO_MIN_SIZE)
+        return rule.backend ? 0 : usual;
+    /* No routine has more flops for each unit of its size than a complex SVD. */
+    return (uint64_t)min_real(min_size_flops() / (routine->operation == GPUBLAS_ROUTINES ? 128 : 8),
+                              (double)usual);
 }
 
-static enum reason follow_rule(struct route *route, const struct call *call, struct backend *backend) {
-    if (backend && (!backend_load(backend) || backend->unavailable))
-        return REASON_UNAVAILABLE;
-    if (backend && routine_is_lapack(call->signature->routine) && !backend->plugin->workspace)
-        return REASON_UNSUPPORTED;
-    if (backend && backend->plugin->open_library)
-        return (route->library = blas_of_plugin(backend)) ? REASON_NONE : REASON_UNAVAILABLE;
-    enum reason refusal = crew_for_rule(&route->crew, backend, call);
-    if (!refusal) {
-        route->side = SIDE_DEVICE;
-        guess_devices(route, call, route->crew.devices[0]->backend);
-    }
-    return refusal;
+/* A program without a GPU runtime has no device memory, and is spared the plugin and its driver. */
+struct backend *route_locator(const struct call *call) {
+    struct backend *backend = possible_locator(call->routine, call->type);
+    return backend && process_has_gpu_runtime() && backend_load(backend) && backend->plugin->locate ? backend
+                                                                                                    : NULL;
 }
 
-static void choose_by_rule(struct route *route, const struct call *call, struct backend *backend) {
-    enum reason refusal = follow_rule(route, call, backend);
-    if (refusal == REASON_UNAVAILABLE && backend && backend->unavailable)
-        backend_warn_unavailable(backend, backend->cause);
-    route->reason = refusal ? refusal : options()->min_size == NO_MIN_SIZE ? REASON_FORCED : REASON_MIN_SIZE;
-}
-
-static double on_cpu(const struct forecast *forecast) {
-    double host = forecast->seconds[SIDE_HOST];
-    return forecast->guess[SIDE_THREADS] ? shorter(host, forecast->seconds[SIDE_THREADS]) : host;
-}
-
-/* Starts the GPU if, with this much more, the time lost without it exceeds the start's own. */
-static enum reason start_if_repaid(const struct forecast *forecast, double saving) {
-    double since = backend_starting_since(), cost = cost_of_start(forecast->routine);
-    double left = cost - (since ? now() - since : 0);
-    if (!since && 1e-6 * (double)missed_microseconds + saving < cost)
-        return REASON_NOT_STARTED;
-    enum reason forbidden = drivers_forbidden();
-    if (forbidden)
-        return forbidden;
-    if (!since && !backend_automatic() && process_keeps_cuda_unstarted())
-        return REASON_CUDA_UNSTARTED;
-    missed_microseconds = 0;
-    /* A start that is overdue may go on for as long again. */
-    bool wait = saving > longer(left, -left);
-    backend_start(
-        (struct start_request){
-            .devices = 1, .warm_up = !wait, .routine = forecast->routine, .type = forecast->type},
-        wait);
-    return REASON_STARTING;
-}
-
-static enum reason find_running_devices(struct route *route, const struct call *call) {
-    struct backend *backend = backend_automatic();
-    if (backend_lost_to_fork() || backend_found_no_gpu())
-        return backend_found_no_gpu() ? REASON_NO_GPU : REASON_FORKED;
-    enum reason refusal = backend ? crew_of_open_devices(&route->crew, backend, call) : REASON_NOT_STARTED;
-    if (!refusal && routine_is_lapack(call->signature->routine) && !backend->lapack_started)
-        return REASON_NOT_STARTED;
-    return refusal;
-}
-
-/* Leaves a guess for the device in the forecast if there is one, or could be. */
-static enum reason find_devices(struct route *route, const struct call *call) {
-    enum reason refusal = find_running_devices(route, call);
-    if (refusal && refusal != REASON_NOT_STARTED)
-        return refusal;
-    guess_devices(route, call, backend_automatic());
-    double saving = on_cpu(&route->forecast) - route->forecast.seconds[SIDE_DEVICE];
-    if (!refusal || saving <= 0)
-        return refusal ? REASON_FASTER : REASON_NONE;
-    enum reason progress = start_if_repaid(&route->forecast, saving);
-    if (progress != REASON_STARTING)
-        return progress;
-    refusal = find_running_devices(route, call);
-    guess_devices(route, call, backend_automatic());
-    if (refusal != REASON_NOT_STARTED)
-        return refusal;
-    /* Only a lack of memory leaves a device closed after its start. */
-    return backend_starting_since() ? REASON_STARTING : REASON_MEMORY;
-}
-
-static void choose_by_model(struct route *route, const struct call *call) {
-    enum reason refusal = find_devices(route, call);
-    struct forecast open = route->forecast;
-    double backlog = refusal ? 0 : crew_backlog(&route->crew);
-    if (!refusal && backlog > 0 && backlog + open.seconds[SIDE_DEVICE] > on_cpu(&open))
-        refusal = open.seconds[SIDE_DEVICE] < on_cpu(&open) ? REASON_BUSY : REASON_FASTER;
-    if (refusal)
-        open.guess[SIDE_DEVICE] = 0;
-    bool trial;
-    route->side = model_choose(&open, &trial);
-    if (route->side == SIDE_DEVICE && (refusal = drivers_forbidden()))
-        route->side = SIDE_HOST;
-    route->reason = route->side == SIDE_HOST && refusal ? refusal : trial ? REASON_TRIAL : REASON_FASTER;
-    route->teaches = route->side != SIDE_DEVICE || backlog == 0;
-}
-
-/* Why a call needs no forecast to stay on the host, or REASON_NONE. */
-static enum reason stays_on_host(const struct call *call, struct rule rule, double flops) {
-    bool by_size = options()->min_size != NO_MIN_SIZE, dot = call->signature->routine == GPUBLAS_DOT;
-    if (rule.host)
-        return REASON_FORCED;
-    if (by_size && flops < min_size_flops())
-        return REASON_MIN_SIZE;
-    /* The core settles these itself, since some libraries read the inputs although alpha is 0. */
-    if (flops == 0)
-        return REASON_TRIVIAL;
-    /* Batches and long dots have the worker threads as well. */
-    if (rule.backend || by_size || call->at[ARG_BATCH])
-        return REASON_NONE;
-    if (flops < 2 * (dot ? long_dot[call->type] : SMALL_VOLUME))
-        return REASON_SMALL;
-    return !dot && backend_found_no_gpu() ? REASON_NO_GPU : REASON_NONE;
-}
-
-void route_choose(struct route *route, const struct call *call, double flops, struct blas *host) {
-    struct rule rule = rule_for(call);
-    bool by_size = options()->min_size != NO_MIN_SIZE, dot = call->signature->routine == GPUBLAS_DOT;
-    *route = (struct route){.side = SIDE_HOST, .reason = stays_on_host(call, rule, flops)};
-    if (route->reason)
+/* Guesses assume a tuned library. Before a first long call, this checks that with a short one. */
+static void gauge_host(struct blas *blas, double guess) {
+    /* Small enough that a tuned library uses one core, and wakes no threads. */
+    enum { ORDER = 64, RUNS = 4, UNTUNED_SLOWDOWN = 4 };
+    static const double LONG_CALL = 4e-3;
+    static atomic_bool gauged;
+    void *memory = guess < LONG_CALL || atomic_exchange(&gauged, true)
+                       ? NULL
+                       : calloc(2 * ORDER * ORDER, sizeof(double));
+    if (!memory)
         return;
-    double start = now();
-    route->forecast = model_guess(call, host);
-    if (!rule.backend && !by_size && !dot && !backend_found_no_gpu())
-        model_gauge_host(host, &route->forecast);
-    model_correct(&route->forecast);
-    if (rule.backend || by_size)
-        choose_by_rule(route, call, rule.backend);
-    else if (!dot)
-        choose_by_model(route, call);
-    else {
-        /* By length alone, so that the sum does not depend on the machine's load or the thread count. */
-        route->side = SIDE_THREADS;
-        route->reason = REASON_FASTER;
+    gpublas_op op = op_scratch_gemm(GPUBLAS_D, ORDER, memory);
+    struct work work = op_work(&op);
+    double fastest = 1;
+    for (int run = 0; run < RUNS; run++) {
+        double start = now();
+        host_run(blas, &op);
+        fastest = min_real(fastest, now() - start);
     }
-    route->waited = now() - start;
+    free(memory);
+    double slowdown = fastest / cost_on_host(&work);
+    HOLD(&model_lock);
+    /* Untuned libraries have no threads either. */
+    if (slowdown > UNTUNED_SLOWDOWN && !model.by_routine[ON_HOST][ROUTINE_gemm])
+        model.by_routine[ON_HOST][ROUTINE_gemm] = slowdown * cpu_budget().cores;
+}
+
+static struct decision decide_on_offer(struct route *route, const struct call_facts *facts,
+                                       const struct offer *offer, bool may_start) {
+    struct device_facts devices = {.availability = offer->availability,
+                                   .is_complete = offer->closed.count == 0,
+                                   .may_start = may_start,
+                                   .backlog = device_set_backlog(&offer->open),
+                                   .start_seconds = cost_of_start(),
+                                   .starting_for =
+                                       offer->availability == STARTING ? now() - offer->started_at : 0};
+    route->devices = offer->open;
+    route->forecast.guess[ON_DEVICE] = offer_guess(offer, &facts->demand->work);
+    HOLD(&model_lock);
+    devices.missed_seconds = missed_seconds;
+    model_correct(&model, &route->forecast);
+    struct decision decision = decide(facts, &devices, &route->forecast, &model);
+    if (decision.starts)
+        missed_seconds = 0;
+    return decision;
+}
+
+static struct decision use_cpu_library(struct route *route, const struct call *call,
+                                       const struct call_facts *facts, struct backend *backend) {
+    if (call->routine->operation == GPUBLAS_ROUTINES)
+        return (struct decision){.reason = REASON_UNSUPPORTED};
+    route->library = blas_of_plugin(backend);
+    return (struct decision){.reason = !route->library       ? REASON_UNAVAILABLE
+                                       : facts->has_min_size ? REASON_MIN_SIZE
+                                                             : REASON_FORCED};
+}
+
+static struct decision consult_devices(struct route *route, const struct call *call,
+                                       const struct call_facts *facts, struct backend *named,
+                                       struct blas *host) {
+    const struct demand *demand = facts->demand;
+    struct wish wish = {named, demand, .is_repeatable = named || facts->has_min_size, .since = now()};
+    route->forecast = (struct forecast){
+        model_shape(routine_id(call->routine), &demand->work), routine_id(call->routine), call->type,
+        .guess = {[ON_HOST] = demand->host_seconds ? demand->host_seconds : cost_on_host(&demand->work),
+                  [ON_THREADS] = demand->threads_seconds}};
+    struct offer offer = devices_offer(&wish);
+    if (!wish.is_repeatable && offer.availability != NO_GPU)
+        gauge_host(host, route->forecast.guess[ON_HOST]);
+    struct decision decision = decide_on_offer(route, facts, &offer, true);
+    if (decision.starts) {
+        offer = devices_start(&wish, decision.wait_seconds);
+        decision = decide_on_offer(route, facts, &offer, false);
+    }
+    if (named && named->is_cpu_library)
+        decision = use_cpu_library(route, call, facts, named);
+    if (named && decision.reason == REASON_UNAVAILABLE)
+        backend_warn_unavailable(named, named->cause);
+    route->waited = now() - wish.since;
+    return decision;
+}
+
+void route_choose(struct route *route, const struct call *call, const struct demand *demand, bool is_small,
+                  struct blas *host) {
+    struct rule rule = rule_for(call->routine, call->type);
+    struct call_facts facts = {
+        demand,           rule.host, rule.backend,          options()->min_size != NO_MIN_SIZE,
+        min_size_flops(), is_small,  fp_rounds_to_nearest()};
+    struct decision decision;
+    *route = (struct route){0};
+    if (!decide_at_once(&facts, &decision))
+        decision = consult_devices(route, call, &facts, rule.backend, host);
+    route->target = decision.target;
+    route->reason = decision.reason;
+    route->teaches = decision.teaches;
 }
 
 /* Calls that overlap on several threads would have queued for the GPU, so each stretch of time counts once.
  */
 static void add_missed(double seconds, double on_device) {
-    static _Atomic double counted_until;
-    double end = now(), uncounted = shorter(seconds, end - atomic_exchange(&counted_until, end));
-    missed_microseconds += (int64_t)(1e6 * (uncounted - on_device));
-    if (missed_microseconds < 0)
-        missed_microseconds = 0;
+    double end = now(), uncounted = min_real(seconds, end - missed_until);
+    missed_until = end;
+    missed_seconds = max_real(missed_seconds + uncounted - on_device, 0);
 }
 
 void route_learn(const struct route *route, double seconds) {
     if (!route->teaches)
         return;
-    model_learn(&route->forecast, route->side, seconds);
-    if (route->reason == REASON_NOT_STARTED ||
-        (route->side == SIDE_THREADS && route->forecast.guess[SIDE_DEVICE]))
-        add_missed(seconds, route->forecast.seconds[SIDE_DEVICE]);
+    HOLD(&model_lock);
+    model_learn(&model, &route->forecast, route->target, seconds);
+    if (route->reason == REASON_NOT_STARTED || route->target == ON_THREADS)
+        add_missed(seconds, route->forecast.seconds[ON_DEVICE]);
 }

@@ -1,27 +1,31 @@
-/* Where a call goes. */
+/* Routing a call: gathers the facts, has the decision made, and starts devices where it says so. */
 #ifndef GPUBLAS_ROUTE_ROUTE_H
 #define GPUBLAS_ROUTE_ROUTE_H
 
+#include "call/call.h"
+#include "host/blas.h"
+#include "route/decide.h"
 #include "route/devices.h"
-#include "route/model.h"
 
 struct route {
-    enum side side;
+    enum target target;
     enum reason reason;
-    struct blas *library; /* on the host's side: a CPU plugin's, in place of the program's own */
-    struct crew crew;
+    bool teaches;
+    struct blas *library; /* on the host: a CPU plugin's, in place of the program's own */
+    struct device_set devices;
     struct forecast forecast;
     double waited; /* for a device to start */
-    bool teaches;  /* the call's time says something about its side */
 };
 
-/* Calls with a smaller m n k than this stay on the host under the present rules; 0 if none is sure to. */
-uint64_t route_small_volume(void);
+/* Calls of a smaller size stay on the host under the present rules. `usual` is the limit under `auto`. */
+uint64_t route_small_limit(const struct routine *routine, gpublas_type type, uint64_t usual,
+                           bool may_use_device);
 
-/* The plugin to ask whether a call's operands are in device memory, or NULL. */
+/* The loaded plugin to ask whether a call's operands are in device memory, or NULL. */
 struct backend *route_locator(const struct call *call);
 
-void route_choose(struct route *route, const struct call *call, double flops, struct blas *host);
+void route_choose(struct route *route, const struct call *call, const struct demand *demand, bool is_small,
+                  struct blas *host);
 
 /* Tells the model how long the call took. */
 void route_learn(const struct route *route, double seconds);

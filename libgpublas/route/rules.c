@@ -11,7 +11,7 @@ static struct rules *_Atomic kept, *_Atomic current;
 
 struct parser {
     struct rules rules;
-    bool has_exception[SIGNATURES][GPUBLAS_TYPES], has_general;
+    bool has_exception[ROUTINE_IDS][GPUBLAS_TYPES], has_general;
     char problem[768];
 };
 
@@ -29,11 +29,11 @@ static bool parse_backend(struct parser *parser, const char *name, struct rule *
 /* A routine's name without a letter stands for all its types. */
 static bool parse_exception(struct parser *parser, const char *routine, const char *backend) {
     bool known = false;
-    for (int id = 0; id < SIGNATURES; id++)
+    for (int id = 0; id < ROUTINE_IDS; id++)
         for (gpublas_type type = 0; type < GPUBLAS_TYPES; type++)
-            if (signature_has_type(&signatures[id], type) &&
-                (strcmp(routine, signatures[id].name) == 0 ||
-                 strcmp(routine, signature_name(&signatures[id], type).text) == 0)) {
+            if (routine_exists(&routines[id], type) &&
+                (strcmp(routine, routines[id].name) == 0 ||
+                 strcmp(routine, routine_name(&routines[id], type).text) == 0)) {
                 known = parser->has_exception[id][type] = true;
                 if (!parse_backend(parser, backend, &parser->rules.by_routine[id][type]))
                     return false;
@@ -41,8 +41,8 @@ static bool parse_exception(struct parser *parser, const char *routine, const ch
     if (!known)
         text_append(parser->problem, sizeof parser->problem,
                     "'%.40s' is not, with or without s, d, c or z in front, one of", routine);
-    for (int id = 0; id < SIGNATURES && !known; id++)
-        text_append(parser->problem, sizeof parser->problem, "%s %s", id ? "," : "", signatures[id].name);
+    for (int id = 0; id < ROUTINE_IDS && !known; id++)
+        text_append(parser->problem, sizeof parser->problem, "%s %s", id ? "," : "", routines[id].name);
     return known;
 }
 
@@ -67,7 +67,7 @@ static bool parse(struct parser *parser, const char *text) {
     for (char *rest = good ? text_lower(copy) : NULL; rest && good;)
         good = parse_item(parser, strsep(&rest, ","));
     free(copy);
-    for (int id = 0; id < SIGNATURES; id++)
+    for (int id = 0; id < ROUTINE_IDS; id++)
         for (gpublas_type type = 0; type < GPUBLAS_TYPES; type++)
             if (!parser->has_exception[id][type])
                 parser->rules.by_routine[id][type] = parser->rules.general;
@@ -81,7 +81,7 @@ static bool same_rule(struct rule a, struct rule b) {
 static struct rules *keep(const struct rules *wanted) {
     for (struct rules *known = kept; known; known = known->next) {
         bool same = same_rule(known->general, wanted->general);
-        for (int id = 0; id < SIGNATURES; id++)
+        for (int id = 0; id < ROUTINE_IDS; id++)
             for (gpublas_type type = 0; type < GPUBLAS_TYPES; type++)
                 same &= same_rule(known->by_routine[id][type], wanted->by_routine[id][type]);
         if (same)
@@ -123,18 +123,4 @@ bool rules_set(const char *text) {
     if (parsed)
         current = parsed;
     return parsed;
-}
-
-/* Even below GPUBLAS_MIN_SIZE, a call on the program's device memory must not reach the host. */
-static bool needs_every_call(struct rule rule) {
-    return rule.backend && (options()->min_size == NO_MIN_SIZE || backend_locates(rule.backend));
-}
-
-bool rules_need_every_call(void) {
-    const struct rules *in_force = rules();
-    bool needed = false;
-    for (int id = 0; id < SIGNATURES; id++)
-        for (gpublas_type type = 0; type < GPUBLAS_TYPES; type++)
-            needed |= needs_every_call(in_force->by_routine[id][type]);
-    return needed;
 }

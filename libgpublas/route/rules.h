@@ -3,7 +3,7 @@
 #define GPUBLAS_ROUTE_RULES_H
 
 #include "backends/backend.h"
-#include "call/signature.h"
+#include "call/routine.h"
 
 /* Neither set means auto. */
 struct rule {
@@ -12,7 +12,7 @@ struct rule {
 };
 
 struct rules {
-    struct rule general, by_routine[SIGNATURES][GPUBLAS_TYPES];
+    struct rule general, by_routine[ROUTINE_IDS][GPUBLAS_TYPES];
     struct rules *next;
 };
 
@@ -20,8 +20,5 @@ const struct rules *rules(void);
 
 /* NULL goes back to the variable. A bad text gets a line on stderr and changes nothing. */
 bool rules_set(const char *text);
-
-/* Whether every call, however small, has to be looked at. */
-bool rules_need_every_call(void);
 
 #endif

@@ -8,14 +8,10 @@
 
 enum { PARAMETERS_TEXT_SIZE = 256 };
 
-/* CLBlast's padded copies of the operands, kept from one gemm to the next. */
-typedef struct {
-    cl_mem buffer;
-    size_t size;
-} workspace;
-
 /* gemm.c */
-gpublas_status blast_gemm(const clruntime_job *job, workspace *work);
+/* CLBlast keeps padded copies of the operands in scratch memory. */
+gpublas_status blast_scratch(gpublas_device *device, const gpublas_op *op, size_t *bytes);
+gpublas_status blast_gemm(const clruntime_job *job);
 gpublas_status blast_check(CLBlastStatusCode code, const char *action);
 
 /* parameters.c */

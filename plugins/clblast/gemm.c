@@ -61,24 +61,15 @@ static CLBlastStatusCode multiply_batch(const gpublas_op *op, cl_command_queue *
 }
 
 /* With non-zero offsets the answer holds for any offsets, and is 0 only if CLBlast uses its direct kernel. */
-static CLBlastStatusCode measure_workspace(const gpublas_op *op, cl_command_queue *queue, size_t *size) {
+gpublas_status blast_scratch(gpublas_device *device, const gpublas_op *op, size_t *bytes) {
     static __typeof__(CLBlastSGemmTempBufferSize) *const measure[GPUBLAS_TYPES] = {
         CLBlastSGemmTempBufferSize, CLBlastDGemmTempBufferSize, CLBlastCGemmTempBufferSize,
         CLBlastZGemmTempBufferSize};
-    return measure[op->type](SHAPE(op), 1, op->a.ld, 1, op->b.ld, 1, op->c.ld, queue, size);
-}
-
-/* OpenCL keeps a released buffer until the commands that use it have finished. */
-static gpublas_status reserve(gpublas_device *device, workspace *work, size_t size, gpublas_type type) {
-    if (size <= work->size)
-        return GPUBLAS_OK;
-    if (size / gpublas_type_size(type) > INT32_MAX)
+    gpublas_status status = blast_check(measure[op->type](SHAPE(op), 1, op->a.ld, 1, op->b.ld, 1, op->c.ld,
+                                                          &device->queues[GPUBLAS_COMPUTE_0], bytes),
+                                        "sizing CLBlast's workspace");
+    if (status == GPUBLAS_OK && *bytes / gpublas_type_size(op->type) > INT32_MAX)
         return clruntime_fail(GPUBLAS_NO_MEMORY, "the padded operands exceed CLBlast's 32-bit indexes");
-    if (work->buffer)
-        clReleaseMemObject(work->buffer);
-    void *buffer = NULL;
-    gpublas_status status = clruntime_allocate(device, size, &buffer);
-    *work = (workspace){buffer, buffer ? size : 0};
     return status;
 }
 
@@ -94,18 +85,15 @@ static CLBlastStatusCode multiply_each(const clruntime_job *job, cl_command_queu
     return code;
 }
 
-gpublas_status blast_gemm(const clruntime_job *job, workspace *work) {
+gpublas_status blast_gemm(const clruntime_job *job) {
     cl_command_queue *queue = &job->device->queues[job->queue];
     size_t size = 0;
-    gpublas_status status =
-        blast_check(measure_workspace(job->op, queue, &size), "sizing CLBlast's workspace");
-    if (status == GPUBLAS_OK)
-        status = reserve(job->device, work, size, job->op->type);
+    gpublas_status status = blast_scratch(job->device, job->op, &size);
     if (status != GPUBLAS_OK)
         return status;
     /* CLBlast's other batched kernel allocates on every call, and ignores offsets and strides where an
      * operand needs no padding. */
     if (job->op->batch > 1 && size == 0)
         return blast_check(multiply_batch(job->op, queue, job->event), "CLBlast's batched gemm");
-    return blast_check(multiply_each(job, queue, work->buffer), "CLBlast's gemm");
+    return blast_check(multiply_each(job, queue, job->op->scratch.memory), "CLBlast's gemm");
 }

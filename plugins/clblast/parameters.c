@@ -12,16 +12,21 @@ enum { MDIMA = TUNABLE, NDIMB, GEMMK, KREG, PARAMETERS };
 static const char *names[PARAMETERS] = {"MWG",  "NWG",  "KWG", "MDIMC", "NDIMC", "KWI",   "VWM",   "VWN",
                                         "STRM", "STRN", "SA",  "SB",    "MDIMA", "NDIMB", "GEMMK", "KREG"};
 
-/* Stands for CLBlast's own choice, which cannot be restored once other parameters are set. */
+/* CLBlast's packaged parameters are never used. For many GPUs they have GEMMK=1 with oblong tiles, which
+ * corrupts memory before version 1.6.3, and its C interface can tell neither them nor its version. A profile
+ * may still name them, and gets our defaults. */
 static const char packaged[] = "packaged";
 
-/* CLBlast has none for the H100 and H200. */
 static const size_t hopper[GPUBLAS_TYPES][TUNABLE] = {
     [GPUBLAS_S] = {128, 128, 16, 16, 8, 2, 4, 4, 1, 1, 1, 1},
     [GPUBLAS_D] = {64, 64, 32, 16, 8, 8, 2, 2, 1, 1, 1, 1},
     [GPUBLAS_C] = {64, 64, 16, 16, 8, 8, 2, 2, 1, 1, 1, 1},
     [GPUBLAS_Z] = {64, 32, 16, 16, 8, 2, 1, 1, 1, 1, 1, 1},
 };
+
+static const size_t any_gpu[TUNABLE] = {64, 64, 16, 16, 8, 2, 2, 2, 1, 1, 1, 1};
+static const size_t any_cpu[TUNABLE] = {64, 64, 32, 4, 8, 2, 8, 8, 0, 0, 0, 0};
+static const size_t any_device[TUNABLE] = {8, 8, 8, 1, 1, 1, 1, 1, 0, 0, 0, 0};
 
 static const size_t others[][TUNABLE] = {
     {128, 128, 16, 16, 16, 2, 4, 4, 1, 1, 1, 1}, {128, 64, 16, 16, 8, 2, 2, 2, 1, 1, 1, 1},
@@ -64,12 +69,14 @@ static bool parse(const char *text, size_t *p) {
     return *text == '\0';
 }
 
+static const size_t *defaults(const clruntime_traits *traits, gpublas_type type) {
+    const size_t *usual = traits->nvidia_capability == 90 ? hopper[type] : traits->is_cpu ? any_cpu : any_gpu;
+    return fits(usual, traits, type) ? usual : any_device;
+}
+
 bool blast_candidate(const clruntime_traits *traits, gpublas_type type, int index,
                      char text[PARAMETERS_TEXT_SIZE]) {
-    if (traits->nvidia_capability == 90)
-        format(hopper[type], text);
-    else
-        snprintf(text, PARAMETERS_TEXT_SIZE, "%s", packaged);
+    format(defaults(traits, type), text);
     for (size_t i = 0; index > 0 && i < COUNT(others); i++)
         if (fits(others[i], traits, type) && --index == 0)
             format(others[i], text);
@@ -80,11 +87,10 @@ gpublas_status blast_configure(const clruntime_traits *traits, gpublas_type type
     static const CLBlastPrecision precisions[GPUBLAS_TYPES] = {CLBlastPrecisionSingle, CLBlastPrecisionDouble,
                                                                CLBlastPrecisionComplexSingle,
                                                                CLBlastPrecisionComplexDouble};
-    if (strcmp(text, packaged) == 0)
-        return GPUBLAS_OK;
-    /* GEMMK=1 gives wrong results with oblong tiles before CLBlast 1.6.3. */
     size_t p[PARAMETERS] = {[GEMMK] = 0, [KREG] = 1};
-    if (!parse(text, p) || !fits(p, traits, type))
+    if (strcmp(text, packaged) == 0)
+        memcpy(p, defaults(traits, type), TUNABLE * sizeof *p);
+    else if (!parse(text, p) || !fits(p, traits, type))
         return clruntime_fail(GPUBLAS_UNSUPPORTED, "\"%s\" does not suit CLBlast on this device", text);
     p[MDIMA] = p[MDIMC];
     p[NDIMB] = p[NDIMC];

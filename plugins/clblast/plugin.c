@@ -5,7 +5,7 @@
 
 typedef struct {
     gpublas_device runtime;
-    workspace workspaces[CLRUNTIME_COMPUTE_QUEUES];
+
     bool is_configured[GPUBLAS_TYPES];
     char candidate[PARAMETERS_TEXT_SIZE];
 } blast_device;
@@ -49,7 +49,6 @@ static gpublas_status open_device(int index, gpublas_device **device) {
     return clruntime_open(index, sizeof(blast_device), device);
 }
 
-/* The defaults wait until here because they would displace CLBlast's packaged parameters for good. */
 static gpublas_status configure_once(gpublas_device *device, gpublas_type type) {
     if (own(device)->is_configured[type])
         return GPUBLAS_OK;
@@ -58,12 +57,18 @@ static gpublas_status configure_once(gpublas_device *device, gpublas_type type) 
     return configure(device, type, defaults);
 }
 
+static gpublas_status gemm_scratch(gpublas_device *device, const gpublas_op *op, size_t *bytes) {
+    gpublas_status status = configure_once(device, op->type);
+    pthread_mutex_lock(&library_lock);
+    status = status != GPUBLAS_OK ? status : blast_scratch(device, op, bytes);
+    pthread_mutex_unlock(&library_lock);
+    return status;
+}
+
 static gpublas_status gemm(const clruntime_job *job) {
     gpublas_status status = configure_once(job->device, job->op->type);
-    if (status != GPUBLAS_OK)
-        return status;
     pthread_mutex_lock(&library_lock);
-    status = blast_gemm(job, &own(job->device)->workspaces[job->queue - GPUBLAS_COMPUTE_0]);
+    status = status != GPUBLAS_OK ? status : blast_gemm(job);
     pthread_mutex_unlock(&library_lock);
     return status;
 }
@@ -73,6 +78,11 @@ static gpublas_status run(gpublas_device *device, const gpublas_op *op, int queu
 }
 
 const gpublas_plugin_table gpublas_plugin = {
-    CLRUNTIME_ENTRIES, .list = list,           .open = open_device,
-    .run = run,        .candidate = candidate, .configure = configure,
+    CLRUNTIME_ENTRIES,
+    .list = list,
+    .open = open_device,
+    .run = run,
+    .gemm_scratch = gemm_scratch,
+    .candidate = candidate,
+    .configure = configure,
 };

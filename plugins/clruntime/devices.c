@@ -60,7 +60,7 @@ static gpublas_status explain_absence(bool gpus_only) {
 
 gpublas_status clruntime_list(bool gpus_only, gpublas_device_info *devices, int capacity, int *count) {
     *count = 0;
-    /* Listing loads every driver, and PoCL's threads would then hang the program's forked children. */
+    /* Listing loads every driver, which takes PoCL a tenth of a second. */
     if (gpus_only && !has_gpu_node())
         return clruntime_fail(GPUBLAS_FAILED, "no GPU device node in /dev");
     pthread_once(&search_once, search);

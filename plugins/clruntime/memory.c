@@ -24,12 +24,12 @@ void clruntime_release(gpublas_device *device, void *memory) {
     clReleaseMemObject(memory);
 }
 
-/* OpenCL has no call to pin memory, but drivers pin a host buffer for as long as it stays mapped. */
-gpublas_status clruntime_allocate_pinned(gpublas_device *device, size_t bytes, void **address) {
+/* OpenCL has no call to pin memory, but drivers pin a buffer's host memory for as long as it stays mapped. */
+gpublas_status clruntime_pin(gpublas_device *device, void *address, size_t bytes) {
     cl_int code;
-    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_USE_HOST_PTR, bytes, address, &code);
     if (code == CL_SUCCESS)
-        *address = clEnqueueMapBuffer(device->queues[GPUBLAS_UPLOADS], buffer, CL_TRUE,
-                                      CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
-    return check_allocation(code, buffer, "allocating pinned memory");
+        clEnqueueMapBuffer(device->queues[GPUBLAS_UPLOADS], buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           bytes, 0, NULL, NULL, &code);
+    return check_allocation(code, buffer, "pinning memory");
 }

@@ -62,6 +62,10 @@ gpublas_status clruntime_poll(gpublas_device *device, int queue, int event) {
     cl_int code = clGetEventInfo(*done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     if (code == CL_SUCCESS && state > CL_COMPLETE)
         return GPUBLAS_PENDING;
+    /* A query is no synchronization point. Only a wait makes the work's results visible to other queues and
+     * to the host, and it returns at once. */
+    if (code == CL_SUCCESS && state == CL_COMPLETE)
+        code = clWaitForEvents(1, done);
     forget(done);
     return clruntime_check(code == CL_SUCCESS ? state : code, "running queued work");
 }

@@ -64,7 +64,7 @@ gpublas_status clruntime_open(int index, size_t size, gpublas_device **device);
 /* memory.c */
 gpublas_status clruntime_allocate(gpublas_device *device, size_t bytes, void **memory);
 void clruntime_release(gpublas_device *device, void *memory);
-gpublas_status clruntime_allocate_pinned(gpublas_device *device, size_t bytes, void **address);
+gpublas_status clruntime_pin(gpublas_device *device, void *address, size_t bytes);
 
 /* queues.c */
 gpublas_status clruntime_upload(gpublas_device *device, const gpublas_copy *copy, int event);
@@ -79,8 +79,9 @@ clruntime_routine clruntime_trsm, clruntime_dot;
 
 /* The entries of the plugin table that need nothing from the plugin. */
 #define CLRUNTIME_ENTRIES                                                                                    \
-    .abi = GPUBLAS_PLUGIN_ABI, .error = clruntime_error, .allocate = clruntime_allocate,                     \
-    .release = clruntime_release, .allocate_pinned = clruntime_allocate_pinned, .upload = clruntime_upload,  \
-    .download = clruntime_download, .poll = clruntime_poll, .finish = clruntime_finish
+    .abi = GPUBLAS_PLUGIN_ABI, .size = sizeof gpublas_plugin, .error = clruntime_error,                      \
+    .allocate = clruntime_allocate, .release = clruntime_release, .pin = clruntime_pin,                      \
+    .upload = clruntime_upload, .download = clruntime_download, .poll = clruntime_poll,                      \
+    .finish = clruntime_finish
 
 #endif

@@ -1,30 +1,9 @@
-/* BLAS operations as cuBLAS calls. Each routine's four functions differ only in what their pointers point to.
- */
+/* BLAS operations as cuBLAS calls. */
 #include "device.h"
 
 #include <stdlib.h>
 
 enum { LISTED_AT_ONCE = 16384, BATCH_ALIGNMENT = 16 };
-
-typedef cublasStatus_t function();
-
-#define ALL_TYPES(name)                                                                                      \
-    {                                                                                                        \
-        (function *)cublasS##name, (function *)cublasD##name, (function *)cublasC##name,                     \
-            (function *)cublasZ##name                                                                        \
-    }
-#define COMPLEX_TYPES(name)                                                                                  \
-    { NULL, NULL, (function *)cublasC##name, (function *)cublasZ##name }
-
-static function *const functions[GPUBLAS_ROUTINES][GPUBLAS_TYPES] = {
-    [GPUBLAS_GEMM] = ALL_TYPES(gemm_v2_64),      [GPUBLAS_TRSM] = ALL_TYPES(trsm_v2_64),
-    [GPUBLAS_TRMM] = ALL_TYPES(trmm_v2_64),      [GPUBLAS_SYMM] = ALL_TYPES(symm_v2_64),
-    [GPUBLAS_HEMM] = COMPLEX_TYPES(hemm_v2_64),  [GPUBLAS_SYRK] = ALL_TYPES(syrk_v2_64),
-    [GPUBLAS_HERK] = COMPLEX_TYPES(herk_v2_64),  [GPUBLAS_SYR2K] = ALL_TYPES(syr2k_v2_64),
-    [GPUBLAS_HER2K] = COMPLEX_TYPES(her2k_v2_64)};
-static function *const strided_gemm[] = ALL_TYPES(gemmStridedBatched_64);
-static function *const listed_gemm[] = ALL_TYPES(gemmBatched_64);
-static function *const geam[] = ALL_TYPES(geam_64);
 
 /* A real scalar is the first half of a complex one. cuBLAS wants them aligned to their whole size. */
 union scalar {
@@ -42,12 +21,12 @@ static cublasStatus_t multiply(cublasHandle_t handle, const gpublas_op *op, int6
     void *a = address_of(&op->a, op->type, item), *b = address_of(&op->b, op->type, item),
          *c = address_of(&op->c, op->type, item);
     if (count == 1)
-        return functions[GPUBLAS_GEMM][op->type](handle, transposition(op->transa), transposition(op->transb),
-                                                 op->m, op->n, op->k, &alpha, a, op->a.ld, b, op->b.ld, &beta,
-                                                 c, op->c.ld);
-    return strided_gemm[op->type](handle, transposition(op->transa), transposition(op->transb), op->m, op->n,
-                                  op->k, &alpha, a, op->a.ld, op->a.stride, b, op->b.ld, op->b.stride, &beta,
-                                  c, op->c.ld, op->c.stride, count);
+        return cublas.routines[GPUBLAS_GEMM][op->type](handle, transposition(op->transa),
+                                                       transposition(op->transb), op->m, op->n, op->k, &alpha,
+                                                       a, op->a.ld, b, op->b.ld, &beta, c, op->c.ld);
+    return cublas.strided_gemm[op->type](handle, transposition(op->transa), transposition(op->transb), op->m,
+                                         op->n, op->k, &alpha, a, op->a.ld, op->a.stride, b, op->b.ld,
+                                         op->b.stride, &beta, c, op->c.ld, op->c.stride, count);
 }
 
 /* cuBLAS reads its pointers from device memory, and wants the matrices aligned. */
@@ -70,12 +49,13 @@ static gpublas_status multiply_some_listed(gpublas_device *device, const gpublas
         "copying pointers");
     union scalar alpha = scalar_of(op->type, op->alpha), beta = scalar_of(op->type, op->beta);
     void **on_device = (void **)device->pointer_lists;
-    return status ? status
-                  : from_cublas(listed_gemm[op->type](device->handles[queue], transposition(op->transa),
-                                                      transposition(op->transb), op->m, op->n, op->k, &alpha,
-                                                      on_device, op->a.ld, on_device + count, op->b.ld, &beta,
-                                                      on_device + 2 * count, op->c.ld, count),
-                                "multiplying");
+    return status
+               ? status
+               : from_cublas(cublas.listed_gemm[op->type](
+                                 device->handles[queue], transposition(op->transa), transposition(op->transb),
+                                 op->m, op->n, op->k, &alpha, on_device, op->a.ld, on_device + count,
+                                 op->b.ld, &beta, on_device + 2 * count, op->c.ld, count),
+                             "multiplying");
 }
 
 static gpublas_status multiply_listed(gpublas_device *device, const gpublas_op *op, int queue) {
@@ -101,16 +81,16 @@ static cublasStatus_t dot(cublasHandle_t handle, const gpublas_op *op) {
         x.ld = y.ld = 1;
     x.offset += x.ld < 0 ? x.ld * (op->n - 1) : 0;
     y.offset += y.ld < 0 ? y.ld * (op->n - 1) : 0;
-    function *routine = op->type == GPUBLAS_S ? (function *)cublasSdot_v2_64 : (function *)cublasDdot_v2_64;
-    cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE);
+    library_function *routine = cublas.routines[GPUBLAS_DOT][op->type];
+    cublas.set_pointer_mode(handle, CUBLAS_POINTER_MODE_DEVICE);
     cublasStatus_t result = routine(handle, op->m * op->n, address_of(&x, op->type, 0), x.ld,
                                     address_of(&y, op->type, 0), y.ld, address_of(&op->c, op->type, 0));
-    cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST);
+    cublas.set_pointer_mode(handle, CUBLAS_POINTER_MODE_HOST);
     return result;
 }
 
 static cublasStatus_t run_level3(cublasHandle_t handle, const gpublas_op *op) {
-    function *routine = functions[op->routine][op->type];
+    library_function *routine = cublas.routines[op->routine][op->type];
     if (!routine)
         return CUBLAS_STATUS_NOT_SUPPORTED;
     union scalar alpha = scalar_of(op->type, op->alpha), beta = scalar_of(op->type, op->beta);
@@ -121,22 +101,23 @@ static cublasStatus_t run_level3(cublasHandle_t handle, const gpublas_op *op) {
     cublasOperation_t trans = transposition(op->transa);
     switch (op->routine) {
     case GPUBLAS_TRSM:
-        return routine(handle, side, triangle_of(op), trans, diag, op->m, op->n, &alpha, a, op->a.ld, c,
+        return routine(handle, side, triangle_of(op->uplo), trans, diag, op->m, op->n, &alpha, a, op->a.ld, c,
                        op->c.ld);
     case GPUBLAS_TRMM:
-        return routine(handle, side, triangle_of(op), trans, diag, op->m, op->n, &alpha, a, op->a.ld, c,
+        return routine(handle, side, triangle_of(op->uplo), trans, diag, op->m, op->n, &alpha, a, op->a.ld, c,
                        op->c.ld, c, op->c.ld);
     case GPUBLAS_SYMM:
     case GPUBLAS_HEMM:
-        return routine(handle, side, triangle_of(op), op->m, op->n, &alpha, a, op->a.ld, b, op->b.ld, &beta,
-                       c, op->c.ld);
+        return routine(handle, side, triangle_of(op->uplo), op->m, op->n, &alpha, a, op->a.ld, b, op->b.ld,
+                       &beta, c, op->c.ld);
     case GPUBLAS_SYRK:
     case GPUBLAS_HERK:
-        return routine(handle, triangle_of(op), trans, op->n, op->k, &alpha, a, op->a.ld, &beta, c, op->c.ld);
+        return routine(handle, triangle_of(op->uplo), trans, op->n, op->k, &alpha, a, op->a.ld, &beta, c,
+                       op->c.ld);
     case GPUBLAS_SYR2K:
     case GPUBLAS_HER2K:
-        return routine(handle, triangle_of(op), trans, op->n, op->k, &alpha, a, op->a.ld, b, op->b.ld, &beta,
-                       c, op->c.ld);
+        return routine(handle, triangle_of(op->uplo), trans, op->n, op->k, &alpha, a, op->a.ld, b, op->b.ld,
+                       &beta, c, op->c.ld);
     default:
         return multiply(handle, op, 0, op->batch);
     }
@@ -154,9 +135,9 @@ gpublas_status blas_run(gpublas_device *device, const gpublas_op *op, int queue)
     cublasHandle_t handle = device->handles[queue];
     /* Pedantic mode keeps full precision whatever the environment says, but costs dgemm a fifth of its speed.
      */
-    cublasSetMathMode(handle, device->precision_at_risk[gpublas_type_is_double(op->type)]
-                                  ? CUBLAS_PEDANTIC_MATH
-                                  : CUBLAS_DEFAULT_MATH);
+    cublas.set_math_mode(handle, device->precision_at_risk[gpublas_type_is_double(op->type)]
+                                     ? CUBLAS_PEDANTIC_MATH
+                                     : CUBLAS_DEFAULT_MATH);
     if (op->a.listed || op->b.listed || op->c.listed)
         return multiply_listed(device, op, queue);
     gpublas_status status =
@@ -166,10 +147,13 @@ gpublas_status blas_run(gpublas_device *device, const gpublas_op *op, int queue)
                                 "running cuBLAS");
 }
 
-gpublas_status blas_transpose(gpublas_device *device, gpublas_type type, int queue, int64_t order,
-                              const void *from, int64_t from_ld, void *to, int64_t to_ld) {
-    union scalar one = scalar_of(type, 1), zero = scalar_of(type, 0);
-    return from_cublas(geam[type](device->handles[queue], CUBLAS_OP_T, CUBLAS_OP_N, order, order, &one, from,
-                                  from_ld, &zero, to, to_ld, to, to_ld),
-                       "transposing");
+gpublas_status blas_add(gpublas_device *device, const gpublas_step *step, int queue) {
+    const __typeof__(step->add) *add = &step->add;
+    union scalar alpha = scalar_of(step->type, add->alpha), beta = scalar_of(step->type, add->beta);
+    void *c = address_of(&add->c, step->type, 0);
+    return from_cublas(cublas.routines[GPUBLAS_ADD][step->type](
+                           device->handles[queue], transposition(add->trans), CUBLAS_OP_N, add->m, add->n,
+                           &alpha, address_of(&add->a, step->type, 0), add->a.ld, &beta, c, add->c.ld, c,
+                           add->c.ld),
+                       "adding");
 }

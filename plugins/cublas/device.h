@@ -3,9 +3,9 @@
 #ifndef GPUBLAS_CUBLAS_DEVICE_H
 #define GPUBLAS_CUBLAS_DEVICE_H
 
-#include <cublas_v2.h>
+#include "libraries.h"
+
 #include <cuda.h>
-#include <gpublas/plugin.h>
 
 struct gpublas_device {
     CUcontext context; /* the primary one, where the program's own memory is */
@@ -14,7 +14,7 @@ struct gpublas_device {
     CUevent events[GPUBLAS_QUEUES][GPUBLAS_EVENTS];
     cublasHandle_t handles[GPUBLAS_QUEUES]; /* the compute queues' */
     CUdeviceptr pointer_lists;
-    void *solver;
+    void *solver, *solver_parameters, *solver_host_memory;
     bool precision_at_risk[2]; /* single, double: the environment lets cuBLAS use less */
 };
 
@@ -26,10 +26,10 @@ gpublas_status from_cublas(cublasStatus_t result, const char *doing);
 
 /* blas.c and solver.c: these need the device's context to be current. */
 gpublas_status blas_run(gpublas_device *device, const gpublas_op *op, int queue);
-gpublas_status blas_transpose(gpublas_device *device, gpublas_type type, int queue, int64_t order,
-                              const void *from, int64_t from_ld, void *to, int64_t to_ld);
-gpublas_status solver_workspace(gpublas_device *device, const gpublas_op *op, size_t *bytes);
-gpublas_status solver_run(gpublas_device *device, const gpublas_op *op, int queue);
+gpublas_status blas_add(gpublas_device *device, const gpublas_step *step, int queue);
+bool solver_has(gpublas_routine routine);
+gpublas_status solver_scratch(gpublas_device *device, const gpublas_step *step, size_t *bytes);
+gpublas_status solver_run(gpublas_device *device, const gpublas_step *step, int queue);
 
 static inline void *address_of(const gpublas_matrix *matrix, gpublas_type type, int64_t item) {
     char *start = matrix->listed ? ((char **)matrix->memory)[item] : matrix->memory;
@@ -40,8 +40,8 @@ static inline cublasOperation_t transposition(char letter) {
     return letter == 'N' ? CUBLAS_OP_N : letter == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C;
 }
 
-static inline cublasFillMode_t triangle_of(const gpublas_op *op) {
-    return op->uplo == 'L' ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+static inline cublasFillMode_t triangle_of(char uplo) {
+    return uplo == 'L' ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
 }
 
 #endif

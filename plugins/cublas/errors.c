@@ -19,8 +19,13 @@ gpublas_status fail(gpublas_status status, const char *format, ...) {
 
 /* After these, CUDA refuses all work until the process ends. */
 static bool is_lasting(CUresult result) {
-    return result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_LAUNCH_TIMEOUT ||
-           result == CUDA_ERROR_CONTEXT_IS_DESTROYED || result == CUDA_ERROR_ASSERT ||
+    /* By number, since older toolkits lack their names. */
+    enum { CONTAINED = 226, TENSOR_MEMORY_LEAK = 721, MPS_CLIENT_TERMINATED = 810, EXTERNAL_DEVICE = 911 };
+    int code = result;
+    return code == CONTAINED || code == TENSOR_MEMORY_LEAK || code == MPS_CLIENT_TERMINATED ||
+           code == EXTERNAL_DEVICE || result == CUDA_ERROR_ILLEGAL_ADDRESS ||
+           result == CUDA_ERROR_LAUNCH_TIMEOUT || result == CUDA_ERROR_CONTEXT_IS_DESTROYED ||
+           result == CUDA_ERROR_ASSERT ||
            (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED) ||
            result == CUDA_ERROR_ECC_UNCORRECTABLE || result == CUDA_ERROR_DEINITIALIZED ||
            result == CUDA_ERROR_UNKNOWN;
@@ -41,5 +46,5 @@ gpublas_status from_cublas(cublasStatus_t result, const char *doing) {
     if (result == CUBLAS_STATUS_SUCCESS)
         return GPUBLAS_OK;
     return fail(result == CUBLAS_STATUS_ALLOC_FAILED ? GPUBLAS_NO_MEMORY : GPUBLAS_FAILED, "%s: %s", doing,
-                cublasGetStatusString(result));
+                cublas.status_string(result));
 }

@@ -1,6 +1,7 @@
 /* The cublas plugin's devices, memory and queues. */
 #include "device.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,7 +19,10 @@ static int attribute(CUdevice device, CUdevice_attribute which) {
 }
 
 static gpublas_status describe(CUdevice device, gpublas_device_info *info) {
-    *info = (gpublas_device_info){.is_gpu = true, .largest_triangle = LARGEST_TRIANGLE};
+    *info = (gpublas_device_info){.is_gpu = true,
+                                  .is_exclusive = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) ==
+                                                  CU_COMPUTEMODE_EXCLUSIVE_PROCESS,
+                                  .largest_triangle = LARGEST_TRIANGLE};
     double single = 0.8 * 2 * 128 * 1e3 * attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
                     attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
     int ratio = attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO);
@@ -49,7 +53,12 @@ static gpublas_status list(bool gpus_only, gpublas_device_info *devices, int cap
     *count = *count < capacity ? *count : capacity;
     for (int i = 0; !status && i < *count; i++)
         status = describe(i, &devices[i]);
-    return status;
+    return status ? status : load_cublas();
+}
+
+static bool supports(int index, gpublas_routine routine, gpublas_type type) {
+    (void)index;
+    return cublas.routines[routine][type] || solver_has(routine);
 }
 
 /* The thread may be one of the program's, so its context is put back. While the program captures a graph,
@@ -71,6 +80,24 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+static void *load_libraries(void *unused) {
+    load_cublas();
+    load_cusolver();
+    return unused;
+}
+
+static void prepare_process(void) {
+    /* These would let NVIDIA's libraries compute in less than full precision. */
+    unsetenv("NVIDIA_TF32_OVERRIDE");
+    unsetenv("CUBLAS_EMULATE_SINGLE_PRECISION");
+    unsetenv("CUBLAS_EMULATE_DOUBLE_PRECISION");
+    /* A context is quicker to create with fewer connections, and we have one for each queue. */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "4", false);
+    pthread_t loader;
+    if (pthread_create(&loader, NULL, load_libraries, NULL) == 0)
+        pthread_detach(loader);
+}
+
 /* cuBLAS may have read a variable at any time, so one that was ever set counts. */
 static void watch_environment(gpublas_device *device) {
     for (char **variable = environ; variable && *variable; variable++) {
@@ -90,11 +117,11 @@ static gpublas_status create_handle(gpublas_device *device, int queue) {
         from_driver(cuMemAlloc(&workspace, WORKSPACE_BYTES), "allocating cuBLAS's workspace");
     if (status)
         return status;
-    cublasStatus_t result = cublasCreate(handle);
+    cublasStatus_t result = cublas.create(handle);
     if (!result)
-        result = cublasSetStream(*handle, device->streams[queue]);
+        result = cublas.set_stream(*handle, device->streams[queue]);
     if (!result)
-        result = cublasSetWorkspace(*handle, (void *)workspace, WORKSPACE_BYTES);
+        result = cublas.set_workspace(*handle, (void *)workspace, WORKSPACE_BYTES);
     if (!result)
         return GPUBLAS_OK;
     cuMemFree(workspace);
@@ -134,15 +161,6 @@ static gpublas_status open_device(int index, gpublas_device **opened) {
     return leave(mode, create_queues(device));
 }
 
-/* cudaDeviceReset frees our pinned memory and streams with everything else. */
-static gpublas_status check(gpublas_device *device) {
-    unsigned long long id = 0;
-    watch_environment(device);
-    if (cuCtxGetId(device->context, &id) != CUDA_SUCCESS || id != device->context_id)
-        return fail(GPUBLAS_LOST, "the program has reset or broken its CUDA context");
-    return GPUBLAS_OK;
-}
-
 static gpublas_status allocate(gpublas_device *device, size_t bytes, void **memory) {
     CUdeviceptr address = 0;
     CUstreamCaptureMode mode = enter(device);
@@ -157,9 +175,9 @@ static void release(gpublas_device *device, void *memory) {
     leave(mode, GPUBLAS_OK);
 }
 
-static gpublas_status allocate_pinned(gpublas_device *device, size_t bytes, void **address) {
+static gpublas_status pin(gpublas_device *device, void *address, size_t bytes) {
     CUstreamCaptureMode mode = enter(device);
-    return leave(mode, from_driver(cuMemHostAlloc(address, bytes, 0), "allocating pinned memory"));
+    return leave(mode, from_driver(cuMemHostRegister(address, bytes, 0), "pinning memory"));
 }
 
 static gpublas_status mark(gpublas_device *device, int queue, int event, gpublas_status so_far) {
@@ -200,8 +218,13 @@ static gpublas_status download(gpublas_device *device, const gpublas_copy *copy,
 
 static gpublas_status run(gpublas_device *device, const gpublas_op *op, int queue, int event) {
     CUstreamCaptureMode mode = enter(device);
+    return leave(mode, mark(device, queue, event, blas_run(device, op, queue)));
+}
+
+static gpublas_status run_step(gpublas_device *device, const gpublas_step *step, int queue, int event) {
+    CUstreamCaptureMode mode = enter(device);
     return leave(mode, mark(device, queue, event,
-                            (op->routine >= GPUBLAS_GETRF ? solver_run : blas_run)(device, op, queue)));
+                            (step->routine == GPUBLAS_ADD ? blas_add : solver_run)(device, step, queue)));
 }
 
 static gpublas_status poll_event(gpublas_device *device, int queue, int event) {
@@ -223,8 +246,13 @@ static gpublas_status finish(gpublas_device *device) {
     return await_streams(device, device->streams, GPUBLAS_QUEUES);
 }
 
-/* The program's default stream is one of these two, depending on how it was compiled. */
 static gpublas_status await_program(gpublas_device *device) {
+    unsigned long long id = 0;
+    watch_environment(device);
+    /* cudaDeviceReset destroys our streams with everything else. */
+    if (cuCtxGetId(device->context, &id) != CUDA_SUCCESS || id != device->context_id)
+        return fail(GPUBLAS_LOST, "the program has reset or broken its CUDA context");
+    /* The program's default stream is one of these two, depending on how it was compiled. */
     return await_streams(device, (CUstream[]){CU_STREAM_LEGACY, CU_STREAM_PER_THREAD}, 2);
 }
 
@@ -235,29 +263,33 @@ static int locate(const void *address) {
     CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
                                    CU_POINTER_ATTRIBUTE_IS_MANAGED};
     if (cuPointerGetAttributes(3, asked, (void *[]){&type, &ordinal, &managed}, (CUdeviceptr)address) ||
-        !type)
-        return GPUBLAS_PAGEABLE;
-    return type == CU_MEMORYTYPE_DEVICE && !managed ? ordinal : GPUBLAS_ANY_DEVICE;
+        (type != CU_MEMORYTYPE_DEVICE && !managed))
+        return GPUBLAS_HOST_MEMORY;
+    return managed ? GPUBLAS_ANY_DEVICE : ordinal;
 }
 
-static gpublas_status workspace(gpublas_device *device, const gpublas_op *op, size_t *bytes) {
+static gpublas_status step_scratch(gpublas_device *device, const gpublas_step *step, size_t *bytes) {
     CUstreamCaptureMode mode = enter(device);
-    return leave(mode, solver_workspace(device, op, bytes));
+    return leave(mode, solver_scratch(device, step, bytes));
 }
 
 const gpublas_plugin_table gpublas_plugin = {.abi = GPUBLAS_PLUGIN_ABI,
+                                             .size = sizeof gpublas_plugin,
                                              .error = last_error,
                                              .list = list,
                                              .open = open_device,
                                              .allocate = allocate,
                                              .release = release,
-                                             .allocate_pinned = allocate_pinned,
+
                                              .upload = upload,
                                              .download = download,
                                              .run = run,
                                              .poll = poll_event,
                                              .finish = finish,
-                                             .check = check,
+                                             .prepare_process = prepare_process,
+                                             .pin = pin,
+                                             .supports = supports,
+                                             .step_scratch = step_scratch,
+                                             .run_step = run_step,
                                              .locate = locate,
-                                             .await_program = await_program,
-                                             .workspace = workspace};
+                                             .await_program = await_program};

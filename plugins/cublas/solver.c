@@ -1,170 +1,193 @@
-/* Factorizations as cuSOLVER calls. The library is large, so it is loaded only when first needed.
- *
- * `work` holds LAPACK's info, then a scratch matrix where one is needed, then cuSOLVER's own workspace. */
+/* LAPACK's steps as cuSOLVER calls. Each step has one function, which either measures its workspace or runs
+ * it, since cuSOLVER takes the same arguments for both. */
 #include "device.h"
 
 #include <cusolverDn.h>
-#include <dlfcn.h>
-#include <pthread.h>
-#include <stdio.h>
+#include <stdlib.h>
 
-#define QUOTE_EXPANDED(text) #text
-#define QUOTE(text) QUOTE_EXPANDED(text)
+struct invocation {
+    const gpublas_step *step;
+    library_function *function;
+    void *handle, *parameters;
+    bool measures;
+    size_t device_bytes, host_bytes;
+    void *on_device, *on_host;
+    int *info;
+    double perturbation;
+};
 
-enum { ALIGNMENT = 256 };
+typedef int step_function(struct invocation *call);
 
-typedef cusolverStatus_t function();
-
-static struct {
-    function *create, *set_stream;
-    function *run[GPUBLAS_ROUTINES][GPUBLAS_TYPES], *measure[GPUBLAS_ROUTINES][GPUBLAS_TYPES];
-    char problem[256];
-} library;
-
-static function *find(void *handle, gpublas_type type, const char *routine, const char *suffix) {
-    char name[64];
-    snprintf(name, sizeof name, "cusolverDn%c%s%s", "SDCZ"[type], routine, suffix);
-    return (function *)dlsym(handle, name);
+static cudaDataType data_type(gpublas_type type) {
+    return (cudaDataType[]){CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}[type];
 }
 
-static void load(void) {
-    static const char *const names[GPUBLAS_ROUTINES][2] = {
-        [GPUBLAS_GETRF] = {"getrf", "getrf"}, [GPUBLAS_GETRS] = {"getrs", "getrs"},
-        [GPUBLAS_GETRI] = {"getrs", "getrs"}, [GPUBLAS_POTRF] = {"potrf", "potrf"},
-        [GPUBLAS_POTRS] = {"potrs", "potrs"}, [GPUBLAS_GEQRF] = {"geqrf", "geqrf"},
-        [GPUBLAS_ORGQR] = {"orgqr", "ungqr"}, [GPUBLAS_SYEVD] = {"syevd", "heevd"}};
-    void *handle = dlopen("libcusolver.so." QUOTE(CUSOLVER_VER_MAJOR), RTLD_NOW | RTLD_LOCAL);
-    if (!handle) {
-        snprintf(library.problem, sizeof library.problem, "%s", dlerror());
-        return;
-    }
-    library.create = (function *)dlsym(handle, "cusolverDnCreate");
-    library.set_stream = (function *)dlsym(handle, "cusolverDnSetStream");
-    for (gpublas_routine routine = GPUBLAS_GETRF; routine <= GPUBLAS_SYEVD; routine++)
-        for (gpublas_type type = 0; type < GPUBLAS_TYPES; type++) {
-            library.run[routine][type] =
-                find(handle, type, names[routine][gpublas_type_is_complex(type)], "");
-            library.measure[routine][type] =
-                find(handle, type, names[routine][gpublas_type_is_complex(type)], "_bufferSize");
-        }
+#define TYPE data_type(call->step->type)
+#define AT(matrix) address_of(&(matrix), call->step->type, 0)
+#define MATRIX(matrix) TYPE, AT(matrix), (matrix).ld
+#define REALS(reals) data_type(real_type(call->step)), reals_at(call->step, reals)
+
+/* A call of the 64-bit interface. */
+#define CALL_64(...)                                                                                         \
+    (call->measures ? call->function(call->handle, call->parameters, __VA_ARGS__, TYPE, &call->device_bytes, \
+                                     &call->host_bytes)                                                      \
+                    : call->function(call->handle, call->parameters, __VA_ARGS__, TYPE, call->on_device,     \
+                                     call->device_bytes, call->on_host, call->host_bytes, call->info,        \
+                                     &call->perturbation))
+
+/* A call of the 32-bit interface, which counts its workspace in elements. */
+#define CALL_32(...)                                                                                         \
+    (call->measures                                                                                          \
+         ? counted_in_elements(call, call->function(call->handle, __VA_ARGS__, &call->device_bytes))         \
+         : call->function(call->handle, __VA_ARGS__, call->on_device,                                        \
+                          (int)(call->device_bytes / gpublas_type_size(call->step->type)), call->info))
+
+static int counted_in_elements(struct invocation *call, int result) {
+    int32_t elements = (int32_t)call->device_bytes;
+    call->device_bytes = elements * gpublas_type_size(call->step->type);
+    return elements < 0 ? CUSOLVER_STATUS_NOT_SUPPORTED : result;
 }
 
-static gpublas_status from_solver(cusolverStatus_t result, const char *doing) {
+static gpublas_type real_type(const gpublas_step *step) {
+    return gpublas_type_is_double(step->type) ? GPUBLAS_D : GPUBLAS_S;
+}
+
+static void *reals_at(const gpublas_step *step, gpublas_reals reals) {
+    return (char *)reals.memory + reals.offset * gpublas_type_size(real_type(step));
+}
+
+static int64_t *integers_at(gpublas_int64s integers) {
+    return (int64_t *)integers.memory + integers.offset;
+}
+
+static int getrf(struct invocation *call) {
+    const __typeof__(call->step->getrf) *s = &call->step->getrf;
+    return call->measures ? CALL_64(s->m, s->n, MATRIX(s->a))
+                          : CALL_64(s->m, s->n, MATRIX(s->a), integers_at(s->pivots));
+}
+
+static int getrs(struct invocation *call) {
+    const __typeof__(call->step->getrs) *s = &call->step->getrs;
+    return call->measures
+               ? 0
+               : call->function(call->handle, call->parameters, transposition(s->trans), s->n, s->right_sides,
+                                MATRIX(s->a), integers_at(s->pivots), MATRIX(s->b), call->info);
+}
+
+static int potrf(struct invocation *call) {
+    const __typeof__(call->step->potrf) *s = &call->step->potrf;
+    return CALL_64(triangle_of(s->uplo), s->n, MATRIX(s->a));
+}
+
+static int geqrf(struct invocation *call) {
+    const __typeof__(call->step->geqrf) *s = &call->step->geqrf;
+    return CALL_64(s->m, s->n, MATRIX(s->a), TYPE, AT(s->tau));
+}
+
+static int orgqr(struct invocation *call) {
+    const __typeof__(call->step->orgqr) *s = &call->step->orgqr;
+    return CALL_32((int)s->m, (int)s->n, (int)s->k, AT(s->a), (int)s->a.ld, AT(s->tau));
+}
+
+static int ormqr(struct invocation *call) {
+    const __typeof__(call->step->ormqr) *s = &call->step->ormqr;
+    return CALL_32(CUBLAS_SIDE_LEFT, transposition(s->trans), (int)s->m, (int)s->n, (int)s->k, AT(s->a),
+                   (int)s->a.ld, AT(s->tau), AT(s->c), (int)s->c.ld);
+}
+
+static int syevd(struct invocation *call) {
+    const __typeof__(call->step->syevd) *s = &call->step->syevd;
+    return CALL_64(CUSOLVER_EIG_MODE_VECTOR, triangle_of(s->uplo), s->n, MATRIX(s->a), REALS(s->values));
+}
+
+static int gesvd(struct invocation *call) {
+    const __typeof__(call->step->gesvd) *s = &call->step->gesvd;
+    return CALL_64('A', 'A', s->n, s->n, MATRIX(s->a), REALS(s->values), MATRIX(s->u), MATRIX(s->v));
+}
+
+static int gesvdp(struct invocation *call) {
+    const __typeof__(call->step->gesvd) *s = &call->step->gesvd;
+    return CALL_64(CUSOLVER_EIG_MODE_VECTOR, true, s->n, s->n, MATRIX(s->a), REALS(s->values), MATRIX(s->u),
+                   MATRIX(s->v));
+}
+
+static int geev(struct invocation *call) {
+    const __typeof__(call->step->geev) *s = &call->step->geev;
+    return CALL_64(CUSOLVER_EIG_MODE_NOVECTOR, CUSOLVER_EIG_MODE_VECTOR, s->n, MATRIX(s->a), TYPE,
+                   AT(s->values), TYPE, NULL, (int64_t)1, MATRIX(s->vectors));
+}
+
+static step_function *const steps[GPUBLAS_ROUTINES] = {
+    [GPUBLAS_GETRF] = getrf,   [GPUBLAS_GETRS] = getrs, [GPUBLAS_POTRF] = potrf, [GPUBLAS_GEQRF] = geqrf,
+    [GPUBLAS_ORGQR] = orgqr,   [GPUBLAS_ORMQR] = ormqr, [GPUBLAS_SYEVD] = syevd, [GPUBLAS_GESVD] = gesvd,
+    [GPUBLAS_GESVDP] = gesvdp, [GPUBLAS_GEEV] = geev};
+
+bool solver_has(gpublas_routine routine) {
+    enum { FIRST_VERSION_WITH_GEEV = 11701 };
+    return steps[routine] && (routine != GPUBLAS_GEEV || CUSOLVER_VERSION >= FIRST_VERSION_WITH_GEEV);
+}
+
+static gpublas_status from_solver(int result, const char *doing) {
     if (result == CUSOLVER_STATUS_SUCCESS)
         return GPUBLAS_OK;
     return fail(result == CUSOLVER_STATUS_ALLOC_FAILED ? GPUBLAS_NO_MEMORY : GPUBLAS_FAILED,
                 "%s: cuSOLVER error %d", doing, result);
 }
 
-static gpublas_status start(gpublas_device *device, const gpublas_op *op) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    /* cuSOLVER has no pedantic mode, and its 32-bit interface counts elements in an int. */
-    if (device->precision_at_risk[gpublas_type_is_double(op->type)] || op->c.ld * op->n > INT32_MAX ||
-        op->a.ld * op->m > INT32_MAX)
-        return fail(GPUBLAS_UNSUPPORTED,
-                    "the matrix is too large, or the environment lowers cuSOLVER's precision");
-    pthread_once(&once, load);
-    if (!library.create)
-        return fail(GPUBLAS_FAILED, "%s", library.problem);
-    cusolverDnHandle_t handle = device->solver;
-    gpublas_status status = handle ? GPUBLAS_OK : from_solver(library.create(&handle), "starting cuSOLVER");
+static gpublas_status start(gpublas_device *device) {
+    void *handle = NULL;
+    gpublas_status status = load_cusolver();
+    if (!status && !device->solver_parameters)
+        status = from_solver(cusolver.create_parameters(&device->solver_parameters), "starting cuSOLVER");
     if (!status)
-        device->solver = handle;
+        status = from_solver(cusolver.create(&handle), "starting cuSOLVER");
+    device->solver = status ? NULL : handle;
     return status;
 }
 
-/* The inverse is solved for beside the factors. */
-static size_t scratch_bytes(const gpublas_op *op) {
-    return op->routine == GPUBLAS_GETRI
-               ? (op->c.ld * op->n * gpublas_type_size(op->type) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT
-               : 0;
-}
-
-static cusolverEigMode_t eigen_job(const gpublas_op *op) {
-    return op->job == 'V' ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
-}
-
-static cusolverStatus_t measure(void *handle, const gpublas_op *op, int *elements) {
-    function *routine = library.measure[op->routine][op->type];
-    int m = (int)op->m, n = (int)op->n, ld = (int)op->c.ld;
-    *elements = 0;
-    switch (op->routine) {
-    case GPUBLAS_GETRF:
-    case GPUBLAS_GEQRF:
-        return routine(handle, m, n, NULL, ld, elements);
-    case GPUBLAS_POTRF:
-        return routine(handle, triangle_of(op), n, NULL, ld, elements);
-    case GPUBLAS_ORGQR:
-        return routine(handle, m, n, (int)op->k, NULL, ld, NULL, elements);
-    case GPUBLAS_SYEVD:
-        return routine(handle, eigen_job(op), triangle_of(op), n, NULL, ld, NULL, elements);
-    default:
-        return CUSOLVER_STATUS_SUCCESS;
-    }
-}
-
-gpublas_status solver_workspace(gpublas_device *device, const gpublas_op *op, size_t *bytes) {
-    gpublas_status status = start(device, op);
-    int elements;
+static gpublas_status measure(gpublas_device *device, const gpublas_step *step, struct invocation *call) {
+    /* cuSOLVER has no pedantic mode. */
+    if (device->precision_at_risk[gpublas_type_is_double(step->type)])
+        return fail(GPUBLAS_UNSUPPORTED, "the environment lowers cuSOLVER's precision");
+    gpublas_status status = device->solver ? GPUBLAS_OK : start(device);
     if (status)
         return status;
-    if (measure(device->solver, op, &elements) != CUSOLVER_STATUS_SUCCESS || elements < 0)
-        return fail(GPUBLAS_UNSUPPORTED, "the matrix is too large for cuSOLVER");
-    *bytes = ALIGNMENT + scratch_bytes(op) + elements * gpublas_type_size(op->type);
+    *call = (struct invocation){step, cusolver.measure[step->routine][step->type], device->solver,
+                                device->solver_parameters, .measures = true};
+    if (!cusolver.run[step->routine][step->type] || steps[step->routine](call) != CUSOLVER_STATUS_SUCCESS)
+        return fail(GPUBLAS_UNSUPPORTED,
+                    "this cuSOLVER lacks the routine, or the matrix is too large for it");
     return GPUBLAS_OK;
 }
 
-static gpublas_status fill_identity(CUstream stream, const gpublas_op *op, void *matrix) {
-    /* The word of 1.0 that is not zero. */
-    bool twice = gpublas_type_is_double(op->type);
-    size_t pitch = (op->c.ld + 1) * gpublas_type_size(op->type);
-    CUresult result = cuMemsetD8Async((CUdeviceptr)matrix, 0, scratch_bytes(op), stream);
-    if (!result)
-        result = cuMemsetD2D32Async((CUdeviceptr)matrix + (twice ? 4 : 0), pitch,
-                                    twice ? 0x3ff00000 : 0x3f800000, 1, op->n, stream);
-    return from_driver(result, "filling a matrix");
+gpublas_status solver_scratch(gpublas_device *device, const gpublas_step *step, size_t *bytes) {
+    struct invocation call = {0};
+    gpublas_status status = measure(device, step, &call);
+    *bytes = call.device_bytes;
+    return status;
 }
 
-static cusolverStatus_t call(void *handle, const gpublas_op *op, int *info, void *scratch) {
-    function *routine = library.run[op->routine][op->type];
-    int m = (int)op->m, n = (int)op->n, lda = (int)op->a.ld, ld = (int)op->c.ld, length;
-    void *a = address_of(&op->a, op->type, 0), *b = address_of(&op->b, op->type, 0),
-         *c = address_of(&op->c, op->type, 0);
-    void *work = (char *)scratch + scratch_bytes(op);
-    measure(handle, op, &length);
-    switch (op->routine) {
-    case GPUBLAS_GETRF:
-        return routine(handle, m, n, c, ld, work, b, info);
-    case GPUBLAS_GETRS:
-        return routine(handle, transposition(op->transa), m, n, a, lda, b, c, ld, info);
-    case GPUBLAS_GETRI:
-        /* Transposed, so that the small residual is X A - I, as LAPACK's is. */
-        return routine(handle, CUBLAS_OP_T, n, n, c, ld, b, scratch, ld, info);
-    case GPUBLAS_POTRF:
-        return routine(handle, triangle_of(op), n, c, ld, work, length, info);
-    case GPUBLAS_POTRS:
-        return routine(handle, triangle_of(op), m, n, a, lda, c, ld, info);
-    case GPUBLAS_GEQRF:
-        return routine(handle, m, n, c, ld, b, work, length, info);
-    case GPUBLAS_ORGQR:
-        return routine(handle, m, n, (int)op->k, c, ld, b, work, length, info);
-    default:
-        return routine(handle, eigen_job(op), triangle_of(op), n, c, ld, b, work, length, info);
-    }
-}
-
-gpublas_status solver_run(gpublas_device *device, const gpublas_op *op, int queue) {
+gpublas_status solver_run(gpublas_device *device, const gpublas_step *step, int queue) {
     CUstream stream = device->streams[queue];
-    int *info = address_of(&op->work, op->type, 0);
-    void *scratch = (char *)info + ALIGNMENT, *c = address_of(&op->c, op->type, 0);
-    gpublas_status status = from_solver(library.set_stream(device->solver, stream), "choosing a stream");
+    struct invocation call = {0};
+    gpublas_status status = measure(device, step, &call);
+    if (status)
+        return status;
+    /* The last step has finished with its own. */
+    free(device->solver_host_memory);
+    call.on_host = device->solver_host_memory = malloc(call.host_bytes + 1);
+    call.on_device = (char *)step->scratch.memory + step->scratch.offset;
+    call.info = (int *)integers_at(step->info);
+    call.function = cusolver.run[step->routine][step->type];
+    call.measures = false;
+    status = call.on_host ? from_solver(cusolver.set_stream(device->solver, stream), "choosing a stream")
+                          : fail(GPUBLAS_NO_MEMORY, "out of host memory");
     if (!status)
-        status = from_driver(cuMemsetD32Async((CUdeviceptr)info, 0, 1, stream), "clearing info");
-    if (!status && scratch_bytes(op))
-        status = fill_identity(stream, op, scratch);
+        status = from_driver(cuMemsetD32Async((CUdeviceptr)call.info, 0, 2, stream), "clearing info");
     if (!status)
-        status = from_solver(call(device->solver, op, info, scratch), "factorizing");
-    if (!status && scratch_bytes(op))
-        status = blas_transpose(device, op->type, queue, op->n, scratch, op->c.ld, c, op->c.ld);
+        status = from_solver(steps[step->routine](&call), "factorizing");
+    /* gesvdp has then decomposed another matrix. */
+    if (!status && call.perturbation != 0)
+        status = from_driver(cuMemsetD32Async((CUdeviceptr)call.info, 1, 1, stream), "setting info");
     return status;
 }

@@ -27,4 +27,4 @@ static gpublas_status open_library(const char *replacement, gpublas_cpu_library 
 }
 
 const gpublas_plugin_table gpublas_plugin = {
-    .abi = GPUBLAS_PLUGIN_ABI, .error = error, .open_library = open_library};
+    .abi = GPUBLAS_PLUGIN_ABI, .size = sizeof gpublas_plugin, .error = error, .open_library = open_library};

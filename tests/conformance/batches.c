@@ -5,7 +5,7 @@ typedef void sgemm_batch(int layout, const int *transa, const int *transb, const
                          const int *k, const float *alpha, void **a, const int *lda, void **b, const int *ldb,
                          const float *beta, void **c, const int *ldc, int groups, const int *sizes);
 
-static void random_batches_of(enum routine routine, char type) {
+static void random_batches_of(enum level3 routine, char type) {
     for (int i = 0; i < 12 * effort; i++) {
         struct problem problem = problem_random(routine, type, i % 4 == 0 ? 6 : i % 4 == 1 ? 330 : 70);
         if (i % 4 == 0)

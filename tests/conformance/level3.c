@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void random_shapes_of(enum routine routine, char type) {
+static void random_shapes_of(enum level3 routine, char type) {
     for (int i = 0; i < 12 * effort; i++)
         problem_run(problem_random(routine, type, i % 3 ? 40 : 200), backend);
 }
@@ -15,7 +15,7 @@ static void random_shapes(void **state) {
 }
 
 /* Large enough for several panels, pieces and threads, and for many blocks under a small memory cap. */
-static void large_shapes_of(enum routine routine, char type) {
+static void large_shapes_of(enum level3 routine, char type) {
     for (int i = 0; i < (effort + 1) / 2; i++) {
         struct problem problem = problem_random(routine, type, 1);
         int64_t largest = (effort > 1 ? 5600 : 2000) / (is_complex_type(type) ? 4 : 2);
@@ -34,7 +34,7 @@ static void large_shapes(void **state) {
 
 static void thin_shapes(void **state) {
     static const struct {
-        enum routine routine;
+        enum level3 routine;
         int64_t m, n, k;
     } shapes[] = {{GEMM, 600001, 2, 3},  {GEMM, 1, 600001, 2}, {GEMM, 3, 2, 900001},  {GEMM, 70, 90, 40001},
                   {GEMM, 1500, 1300, 1}, {SYRK, 1, 66, 50001}, {SYR2K, 1, 5, 700001}, {SYMM, 3, 3, 1},
@@ -88,7 +88,7 @@ static void inputs_may_alias(void **state) {
 
 /* The core settles these, whichever backend is named. `problem_fill` leaves NaN in all that must not be read.
  */
-static void nothing_to_multiply_in(enum routine routine, char type) {
+static void nothing_to_multiply_in(enum level3 routine, char type) {
     for (int i = 0; i < 10; i++) {
         struct problem problem = problem_random(routine, type, 20);
         bool has_k = routine != SYMM && routine != HEMM && routine != TRMM && routine != TRSM;
@@ -110,7 +110,7 @@ static void nothing_to_multiply(void **state) {
     for_each_routine(GEMM, BATCH_STRIDED, nothing_to_multiply_in);
 }
 
-static void same_bits_from(enum routine routine, char type) {
+static void same_bits_from(enum level3 routine, char type) {
     struct problem problem = problem_random(routine, type, 300);
     problem_fill(&problem);
     problem_call(&problem);

@@ -10,8 +10,8 @@
 const char *backend;
 int effort = 1;
 
-void for_each_routine(enum routine first, enum routine last, void (*check)(enum routine routine, char type)) {
-    for (enum routine routine = first; routine <= last; routine++)
+void for_each_routine(enum level3 first, enum level3 last, void (*check)(enum level3 routine, char type)) {
+    for (enum level3 routine = first; routine <= last; routine++)
         for (const char *type = "sdcz"; *type; type++)
             if (routine_has_type(routine, *type))
                 check(routine, *type);

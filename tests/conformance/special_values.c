@@ -12,7 +12,7 @@ static void plant(const struct matrix *matrix, precise value) {
 }
 
 /* The check demands a non-finite result exactly where the reference has one. */
-static void non_finite_in(enum routine routine, char type) {
+static void non_finite_in(enum level3 routine, char type) {
     /* OpenBLAS's own trmm spreads a NaN. */
     if (routine == TRMM && strcmp(backend, "openblas") == 0)
         return;
@@ -131,26 +131,46 @@ static void subnormals_survive(void **state) {
     }
 }
 
-static void rounding_mode_is_kept(void **state) {
+/* The product alone would overflow. */
+static void trmm_applies_alpha_first(void **state) {
     (void)state;
-    random_seed(15);
-    struct problem problem = problem_random(GEMM, 'd', 300);
+    struct problem problem = {TRMM,   's',        .side = 'L',       'L', 'N', 'N', 'N', .m = 70,
+                              .n = 9, .batch = 1, .alpha = 0x1p-100L};
     problem_fill(&problem);
-    fesetround(FE_UPWARD);
+    matrix_set_writable(&problem.a, true);
+    matrix_randomise(&problem.a, 'L', 0x1p70);
+    matrix_randomise(&problem.c, 0, 0x1p70);
+    problem_remember_output(&problem);
+    gpublas_reset_counters();
     problem_call(&problem);
-    volatile double one = 1, little = 0x1p-80, sum = one + little;
-    fesetround(FE_TONEAREST);
-    assert_true(sum > 1);
     assert_done_by(backend);
     problem_assert_right(&problem);
     problem_destroy(&problem);
 }
 
+static void rounding_mode_is_kept(void **state) {
+    (void)state;
+    random_seed(15);
+    struct problem problem = problem_random(GEMM, 'd', 300);
+    problem_fill(&problem);
+    gpublas_reset_counters();
+    fesetround(FE_UPWARD);
+    problem_call(&problem);
+    volatile double one = 1, little = 0x1p-80, sum = one + little;
+    fesetround(FE_TONEAREST);
+    assert_true(sum > 1);
+    assert_went(only_counter(), "host", "rounding");
+    problem_assert_right(&problem);
+    problem_destroy(&problem);
+}
+
 int test_special_values(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(non_finite_values_reach_only_their_outputs), cmocka_unit_test(non_finite_solves),
-        cmocka_unit_test(ill_conditioned_solves), cmocka_unit_test(subnormals_survive),
-        cmocka_unit_test(rounding_mode_is_kept)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(non_finite_values_reach_only_their_outputs),
+                                       cmocka_unit_test(non_finite_solves),
+                                       cmocka_unit_test(ill_conditioned_solves),
+                                       cmocka_unit_test(subnormals_survive),
+                                       cmocka_unit_test(trmm_applies_alpha_first),
+                                       cmocka_unit_test(rounding_mode_is_kept)};
     gpublas_reset_counters();
     return cmocka_run_group_tests_name("special values", tests, NULL, NULL);
 }

@@ -20,6 +20,7 @@ NVIDIA_TF32_OVERRIDE=1 CUBLAS_EMULATE_SINGLE_PRECISION=1 CUBLAS_EMULATE_DOUBLE_P
 
 if python3 -c 'import importlib.util as i, sys; sys.exit(not (i.find_spec("torch") and i.find_spec("cupy")))'; then
     GPUBLAS_REPORT=$scratch/report GPUBLAS_MIN_SIZE=1000 "$build/gpublas" run python3 "$srcdir/tests/cuda/beside_frameworks.py"
+    GPUBLAS_MIN_SIZE=1000 "$build/gpublas" run python3 "$srcdir/tests/cuda/frameworks_later.py"
     grep -q '"routine": "dgemm", "backend": "cublas"' "$scratch/report" || fail "NumPy's products were not offloaded"
 else
     echo "SKIP: PyTorch and CuPy are not both installed"

@@ -3,7 +3,7 @@
 #define TESTS_CUDA_TESTS_H
 
 #include "../support/harness.h"
-#include "../support/problem.h"
+#include "problems/problem.h"
 
 #include <cuda.h>
 

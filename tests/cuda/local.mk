@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/cuda/beside_frameworks.py tests/cuda/cuda.sh
+EXTRA_DIST += tests/cuda/beside_frameworks.py tests/cuda/frameworks_later.py tests/cuda/cuda.sh
 
 if HAVE_CMOCKA
 if HAVE_CUDA

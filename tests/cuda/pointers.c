@@ -2,6 +2,7 @@
 #include "cuda_tests.h"
 
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 enum place { PAGEABLE, DEVICE, MANAGED, PINNED };
@@ -44,7 +45,7 @@ static void run_placed(struct problem *problem, const enum place places[3]) {
 }
 
 static void for_many_problems(int rounds, void (*check)(struct problem problem, int round)) {
-    for (enum routine routine = 0; routine < ROUTINES; routine++)
+    for (enum level3 routine = 0; routine < ROUTINES; routine++)
         for (const char *type = "sdcz"; *type; type++)
             for (int round = 0; round < rounds && routine_has_type(routine, *type); round++)
                 check(problem_random(routine, *type, round % 2 ? 8 : 150), round);
@@ -54,7 +55,7 @@ static void place_at_random(struct problem problem, int round) {
     enum place places[3];
     for (int i = 0; i < 3; i++)
         places[i] = round < 2 ? DEVICE : random_between(PAGEABLE, PINNED);
-    if (places[2] == PAGEABLE && places[0] == PAGEABLE)
+    if (places[2] != DEVICE && places[0] != MANAGED)
         places[0] = DEVICE;
     problem_fill(&problem);
     run_placed(&problem, places);
@@ -64,6 +65,30 @@ static void every_routine_in_every_memory(void **state) {
     (void)state;
     random_seed(41);
     for_many_problems(8, place_at_random);
+}
+
+/* In place, these would be slow, and would fault where the pinning ends or the alignment is a double's. */
+static void pinned_memory_is_staged(void **state) {
+    (void)state;
+    struct problem problem = {GEMM,     'z',      .transa = 'N', .transb = 'N', .m = 256,
+                              .n = 256, .k = 256, .batch = 1,    .alpha = 1};
+    problem_fill(&problem);
+    char *pinned;
+    MUST(cuMemAllocHost((void **)&pinned, problem.a.bytes + sizeof(double)));
+    problem.moved[0] = memcpy(pinned + sizeof(double), problem.a.data, problem.a.bytes);
+    MUST(cuMemHostRegister(problem.c.data, problem.c.bytes / 2, 0));
+    CUstream stream;
+    CUgraph graph;
+    MUST(cuStreamCreate(&stream, CU_STREAM_DEFAULT));
+    MUST(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    gpublas_reset_counters();
+    problem_call(&problem);
+    MUST(cuStreamEndCapture(stream, &graph));
+    assert_went(only_counter(), "cublas", "forced");
+    problem_assert_right(&problem);
+    MUST(cuMemHostUnregister(problem.c.data));
+    MUST(cuMemFreeHost(pinned));
+    problem_destroy(&problem);
 }
 
 static void only_scale(struct problem problem, int round) {
@@ -171,6 +196,7 @@ int test_pointers(void) {
                                        cmocka_unit_test(non_finite_values_do_not_spread),
                                        cmocka_unit_test(long_list_of_device_pointers),
                                        cmocka_unit_test(dots),
+                                       cmocka_unit_test(pinned_memory_is_staged),
                                        cmocka_unit_test(waits_for_the_default_stream),
                                        cmocka_unit_test(current_context_is_kept)};
     start_cuda();

@@ -25,17 +25,16 @@ static void poisoned(void **state) {
     MUST(cuModuleGetFunction(&kernel, module, "stray"));
     MUST(cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL));
     assert_int_equal(cuStreamSynchronize(NULL), CUDA_ERROR_ILLEGAL_ADDRESS);
-    multiply(500, "host");
-    multiply(500, "host");
+    multiply(500, "cublas");
 }
 
 static void reset(void **state) {
     (void)state;
     gpublas_set_backend("cublas");
     multiply(500, "cublas");
-    MUST(cuDevicePrimaryCtxReset(0));
     start_cuda();
-    multiply(500, "host");
+    MUST(cuDevicePrimaryCtxReset(0));
+    multiply(500, "cublas");
 }
 
 static void hold_memory_leaving(size_t bytes) {
@@ -99,18 +98,19 @@ static void use_cuda(void) {
     start_cuda();
 }
 
-static void multiply_on_host(void) {
-    multiply(500, "host");
+static void multiply_on_gpu(void) {
+    multiply(500, "cublas");
 }
 
 /* Run with GPUBLAS_MIN_SIZE set. This program is linked with CUDA. */
 static void forking(void **state) {
     (void)state;
-    multiply(500, "host");
+    multiply_on_gpu();
     assert_child_succeeds(use_cuda);
+    assert_child_succeeds(multiply_on_gpu);
     start_cuda();
-    multiply(500, "cublas");
-    assert_child_succeeds(multiply_on_host);
+    multiply_on_gpu();
+    assert_child_succeeds(multiply_on_gpu);
 }
 
 int test_scenario(const char *name) {

@@ -7,8 +7,8 @@ cd "$1"
 
 flags=(-g -O1 -std=gnu11 -D_GNU_SOURCE -I"$root/include" -I"$root/libgpublas" -fno-sanitize-recover=all
     '-fsanitize=fuzzer,address,undefined')
-clang "${flags[@]}" -c "$root"/libgpublas/{base/{log,options,process,profile,share,team,text},backends/plugins}.c \
-    "$root"/libgpublas/{call/signature,route/rules}.c
+clang "${flags[@]}" -c "$root"/libgpublas/{base/*,backends/plugins}.c \
+    "$root"/libgpublas/{call/routine,route/rules}.c
 
 declare -A examples=(
     [options]='3 1.5 GiB'

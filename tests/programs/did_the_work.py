@@ -7,11 +7,13 @@ import json
 import re
 import sys
 
-LAPACK = re.compile(r".(getr[fsi]|gesv|potr[fs]|posv|geqrf|orgqr|ungqr|syevd|heevd)")
+BLAS = re.compile(r".(gemm.*|symm|hemm|(sy|he)r2?k|tr[sm]m|dot.*)")
 
 
 def belongs_on_host(call):
-    lapack_only = ("unsupported", "singular") if LAPACK.fullmatch(call["routine"]) else ()
+    if call["routine"].endswith("copy"):
+        return True
+    lapack_only = () if BLAS.fullmatch(call["routine"]) else ("unsupported", "singular", "badly_scaled", "inaccurate")
     return call["reason"] in ("trivial", "not_finite", *lapack_only)
 
 

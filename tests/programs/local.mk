@@ -4,7 +4,8 @@ program_scripts = \
 	tests/programs/exports.sh tests/programs/command.sh tests/programs/run.sh tests/programs/report.sh \
 	tests/programs/tune.sh tests/programs/moved.sh tests/programs/linking.sh tests/programs/dropin.sh \
 	tests/programs/headers.sh tests/programs/cmake.sh tests/programs/blis.sh tests/programs/plugin.sh \
-	tests/programs/demo.sh tests/programs/manual.sh
+	tests/programs/demo.sh tests/programs/manual.sh tests/programs/released.sh tests/programs/checkers.sh \
+	tests/programs/binding.sh tests/programs/dropin_users.sh
 scripts_by_backend = netlib numpy numpy_wheel examples
 long_scripts_by_backend = lapack octave r gsl julia hpl scalapack scipy scipy_wheel
 
@@ -31,10 +32,10 @@ CLEANFILES += $(tests_by_backend) $(long_tests) $(long_tests:.each=.log) $(long_
 EXTRA_DIST += \
 	$(program_scripts) $(scripts_by_backend:%=tests/programs/%.sh) \
 	$(long_scripts_by_backend:%=tests/programs/%.sh) tests/programs/common.sh tests/programs/mpi.sh \
-	tests/programs/did_the_work.py tests/programs/sources
+	tests/programs/did_the_work.py tests/programs/sources tests/programs/released
 
 check_DATA = tests/installed
-tests/installed: $(lib_LTLIBRARIES) $(pkglib_LTLIBRARIES) $(bin_PROGRAMS) $(dropin_DATA) $(described) \
+tests/installed: $(lib_LTLIBRARIES) $(pkglib_LTLIBRARIES) helper/gpublas-helper$(EXEEXT) $(bin_PROGRAMS) $(dropin_DATA) $(described) \
 		$(dist_julia_DATA) $(HEADERS)
 	$(AM_V_GEN)rm -rf $@ && $(MAKE) -s install DESTDIR='$(abs_builddir)/$@' >/dev/null 2>tests/install.log || \
 		{ cat tests/install.log; rm -rf $@; false; }

@@ -14,5 +14,11 @@ ends 0 "$moved/.*/libgpublas.so" "$gpublas" run cat /proc/self/maps
 forced openblas "$gpublas" run "$build/examples/demo" 64 "$scratch/product"
 did_the_work openblas sgemm
 
+if [[ " $(usable_backends) " == *" opencl "* ]]; then
+    find "$moved" -name gpublas-helper -delete
+    ends 0 '^opencl +unavailable: cannot start .*gpublas-helper: No such file' "$gpublas" info
+    ends 0 'cannot start .*gpublas-helper' "$gpublas" run --backend opencl "$build/examples/demo" 64 "$scratch/product"
+fi
+
 mv "$moved" "$scratch/a:b"
 ends 1 'cannot preload' "$scratch/a:b${gpublas#"$moved"}" run true

@@ -27,7 +27,11 @@ ends 2 'needs a file' gpublas report
 ends 1 'missing: No such file' gpublas report missing
 ends 1 'Is a directory' gpublas report .
 head -c -20 first >short
-ends 1 'short: report 2 cannot be read' gpublas report short
+line zgemm 2 >>short
+ends 0 'short: left out 1 cut or damaged report' gpublas report short
+printf '\n%s' "$(line cgemm 2)" >>short
+ends 0 '^cgemm ' gpublas report short
+ends 0 '^sgemm ' gpublas report short
 ends 1 'report 1 cannot be read' gpublas report "$library"
 ends 1 'report 1 cannot be read' gpublas report - < <(line sgemm '"three"')
 ends 1 'not a list' gpublas report - <<<'{"calls": 3}'

@@ -28,7 +28,11 @@ passes_through() {
 mkfifo "$scratch/ready"
 ends 2 'needs a program' preloaded
 passes_through
+echo 'int main(void) { return 0; }' | cc -x c -fsanitize=address - -o "$scratch/sanitized" 2>/dev/null || echo "SKIP: AddressSanitizer is missing"
+[ ! -e "$scratch/sanitized" ] || prints '' preloaded "$scratch/sanitized"
+
 need_reports
+ends 2 'cannot read back' env GPUBLAS_REPORT="$scratch/ready" "$build/gpublas" run --report true
 passes_through --report
 ends 0 'caught no call' preloaded --report true
 need_backend openblas

@@ -1,7 +1,7 @@
 /* caller [ORDER [ROUTINE...]]: makes checked calls in the user's locale, and prints who did each, and why.
  * The default is one dgemm of order 20. */
 #include "../support/harness.h"
-#include "../support/problem.h"
+#include "problems/problem.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -20,7 +20,7 @@ static void call(const char *name, int64_t order) {
         matrix_destroy(&x);
         return;
     }
-    enum routine routine = GEMM;
+    enum level3 routine = GEMM;
     while (strcmp(name + 1, routine_names[routine]) != 0)
         assert_true(++routine < ROUTINES);
     struct problem problem = problem_random(routine, *name, 1);

@@ -5,7 +5,7 @@
 
 declare -A settings=(
     [plain]=''
-    [tiled]='GPUBLAS_DEVICE_MEMORY=1M GPUBLAS_THREADS=3'
+    [tiled]='TEST_DEVICE_NO_STEPS=1 GPUBLAS_DEVICE_MEMORY=1M GPUBLAS_THREADS=3'
     [shared]='TEST_DEVICE_GFLOPS=1,3,2 GPUBLAS_THREADS=4'
 )
 [ $# -gt 0 ] || set -- plain tiled shared

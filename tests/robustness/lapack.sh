@@ -5,7 +5,7 @@
 
 for backend in testdevice cublas; do
     for memory in '' 1M; do
-        GPUBLAS_DEVICE_MEMORY=$memory timeout 300 "$build/tests/robustness/lapack" $backend ||
+        GPUBLAS_DEVICE_MEMORY=$memory timeout 300 "$build/tests/conformance/lapack" $backend ||
             [ "$?,$backend" = 77,cublas ]
     done
 done

@@ -37,7 +37,7 @@ def stderr_of(action):
 
 assert stderr_of(check_workers) == ""
 assert sum_of_squares(2) == 4 * LENGTH
-assert "forked" in stderr_of(check_workers)
+assert stderr_of(check_workers) == ""
 assert "parameter 1 to gpublas_ddot_matrix" in stderr_of(lambda: sum_of_squares(1, rows=-1))
 
 # Its threads are alive, so the library must outlast its last reference.

@@ -16,20 +16,10 @@ if HAVE_CMOCKA
 check_LTLIBRARIES += tests/robustness/device/testdevice.la
 tests_robustness_device_testdevice_la_SOURCES = \
 	tests/robustness/device/blas.c tests/robustness/device/control.h tests/robustness/device/device.h \
-	tests/robustness/device/lapack.c tests/robustness/device/memory.c tests/robustness/device/operation.c \
+	tests/robustness/device/steps.c tests/robustness/device/memory.c tests/robustness/device/operation.c \
 	tests/robustness/device/plugin.c tests/robustness/device/queue.c
 tests_robustness_device_testdevice_la_LDFLAGS = $(TEST_MODULE)
 tests_robustness_device_testdevice_la_LIBADD = -ldl
-
-check_LTLIBRARIES += tests/libsystems.la
-tests_libsystems_la_SOURCES = tests/support/residual.c tests/support/system.c tests/support/system.h
-tests_libsystems_la_CPPFLAGS = $(TEST_INCLUDES)
-
-check_PROGRAMS += tests/robustness/lapack
-tests_robustness_lapack_SOURCES = tests/robustness/lapack.c
-tests_robustness_lapack_CPPFLAGS = $(TEST_INCLUDES)
-tests_robustness_lapack_LDFLAGS = $(TEST_LINK)
-tests_robustness_lapack_LDADD = tests/libsystems.la $(TEST_LIBS)
 
 check_LTLIBRARIES += tests/robustness/module.la
 tests_robustness_module_la_SOURCES = tests/robustness/module.c
@@ -47,14 +37,16 @@ tests_robustness_cuda_driver_libcuda_la_LDFLAGS = -version-info 1 -rpath /nowher
 check_PROGRAMS += tests/robustness/scenarios/scenarios
 tests_robustness_scenarios_scenarios_SOURCES = \
 	tests/robustness/scenarios/arguments.c tests/robustness/scenarios/devices.c \
-	tests/robustness/scenarios/faults.c tests/robustness/scenarios/hosts.c \
-	tests/robustness/scenarios/life.c tests/robustness/scenarios/main.c tests/robustness/scenarios/manners.c \
+	tests/robustness/scenarios/faults.c tests/robustness/scenarios/helper.c \
+	tests/robustness/scenarios/hosts.c tests/robustness/scenarios/life.c tests/robustness/scenarios/main.c \
+	tests/robustness/scenarios/manners.c tests/robustness/scenarios/program.c \
 	tests/robustness/scenarios/resident.c tests/robustness/scenarios/routing.c \
 	tests/robustness/scenarios/scale.c tests/robustness/scenarios/scenario.c \
-	tests/robustness/scenarios/scenario.h tests/robustness/scenarios/threads.c
+	tests/robustness/scenarios/scenario.h tests/robustness/scenarios/threads.c \
+	tests/robustness/scenarios/wrong_results.c
 tests_robustness_scenarios_scenarios_CPPFLAGS = $(TEST_INCLUDES)
 tests_robustness_scenarios_scenarios_LDFLAGS = $(TEST_LINK) -export-dynamic
-tests_robustness_scenarios_scenarios_LDADD = tests/libsystems.la $(TEST_LIBS)
+tests_robustness_scenarios_scenarios_LDADD = $(TEST_LIBS)
 
 check_PROGRAMS += tests/robustness/caller
 tests_robustness_caller_SOURCES = tests/robustness/caller.c
@@ -62,10 +54,10 @@ tests_robustness_caller_CPPFLAGS = $(TEST_INCLUDES)
 tests_robustness_caller_LDFLAGS = $(TEST_LINK)
 tests_robustness_caller_LDADD = $(TEST_LIBS)
 
-check_PROGRAMS += tests/robustness/model
-tests_robustness_model_SOURCES = tests/robustness/model.c
-tests_robustness_model_CPPFLAGS = $(CORE_CPPFLAGS) $(CMOCKA_CFLAGS)
-tests_robustness_model_LDADD = libgpublas/libcore.la $(CMOCKA_LIBS)
+check_PROGRAMS += tests/robustness/routing
+tests_robustness_routing_SOURCES = tests/robustness/routing.c
+tests_robustness_routing_CPPFLAGS = $(CORE_CPPFLAGS) $(CMOCKA_CFLAGS)
+tests_robustness_routing_LDADD = libgpublas/libcore.la $(CMOCKA_LIBS)
 
-TESTS += $(robustness_scripts) tests/robustness/model
+TESTS += $(robustness_scripts) tests/robustness/routing
 endif

@@ -1,7 +1,7 @@
-/* A library that calls back into its program from inside the loader. It is also a plugin of another ABI. */
+/* A library that calls back into its program from inside the loader. It is also a plugin of ABI 1. */
 #include <gpublas/plugin.h>
 
-const gpublas_plugin_table gpublas_plugin = {.abi = GPUBLAS_PLUGIN_ABI + 1};
+const gpublas_plugin_table gpublas_plugin = {.abi = 1};
 
 __attribute__((weak)) void module_hook(void);
 

@@ -46,6 +46,11 @@ for what in report trace; do
         expect 'testdevice forced 1' "cannot write the $what to $path" "GPUBLAS_${what^^}=$path"
     done
 done
+mkfifo pipe
+expect 'testdevice forced 1' 'nobody is reading it' GPUBLAS_REPORT=pipe
+printf '{"version": 1, "pi' >cut.json
+expect 'testdevice forced 1' '' GPUBLAS_REPORT=cut.json
+tail -n 1 cut.json | python3 -m json.tool >/dev/null
 echo precious >notes
 expect 'testdevice forced 1' 'holds something else' GPUBLAS_TRACE=notes
 [ "$(cat notes)" = precious ] || fail "the trace damaged another file"

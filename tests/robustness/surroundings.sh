@@ -8,18 +8,22 @@ plugins=$scratch/plugins
 mkdir "$plugins"
 head -c "$(($(stat -c %s "$good") / 20))" "$good" >"$plugins/truncated.so"
 : >"$plugins/empty.so"
-cp "$build/tests/robustness/.libs/module.so" "$plugins/future.so"
+cp "$build/tests/robustness/.libs/module.so" "$plugins/old.so"
 LC_ALL=C sed 's/libc\.so\.6/libq.so.6/g' "$good" >"$plugins/needy.so"
 LC_ALL=C sed 's/pthread_detach/pthread_absent/g' "$good" >"$plugins/unbound.so"
 LC_ALL=C sed 's/gpublas_plugin/another_symbol/g' "$good" >"$plugins/foreign.so"
-for case in 'truncated:is truncated' 'empty:too short' 'future:ABI version' 'needy:libq.so.6' \
+for case in 'truncated:is truncated' 'empty:too short' 'old:ABI version' 'needy:libq.so.6' \
     'unbound:pthread_absent' 'foreign:not a gpublas plugin'; do
     expect 'host unavailable 0' "${case#*:}" "GPUBLAS_PLUGIN_PATH=$plugins" "GPUBLAS_BACKEND=${case%%:*}"
 done
 expect 'testdevice min_size 1' '' "GPUBLAS_PLUGIN_PATH=$plugins:$GPUBLAS_PLUGIN_PATH" GPUBLAS_MIN_SIZE=1
 
+mkdir "$scratch/crowd"
+touch "$scratch"/crowd/plugin{1..40}.so
+expect 'testdevice forced 1' '' "GPUBLAS_PLUGIN_PATH=$GPUBLAS_PLUGIN_PATH:$scratch/crowd" GPUBLAS_BACKEND=testdevice
+
 # Nothing comes from the working directory.
-cp "$plugins/future.so" "$plugins/openblas.so"
+cp "$plugins/old.so" "$plugins/openblas.so"
 cp "$good" "$plugins/testdevice.so"
 (
     cd "$plugins"
@@ -29,11 +33,11 @@ cp "$good" "$plugins/testdevice.so"
 
 mkdir -p "$XDG_CONFIG_HOME/gpublas"
 for case in 'version = 99:does not know that version' 'no equals sign:line 1' $'# old\rversion = 1:CR alone' \
-    $'version = 1\n[host]\ndevice_start_ms = -5:expected a positive'; do
+    $'version = 1\n[host]\ndevice_start_ms = -5:expected a positive' $'version = 1\n[host]\ndevice_strat_ms = 5:device_strat_ms'; do
     echo "${case%%:*}" >"$XDG_CONFIG_HOME/gpublas/profile"
     expect 'testdevice forced 1' "${case#*:}" GPUBLAS_BACKEND=testdevice
 done
-printf '\xef\xbb\xbfversion = 1\r\n[host]\r\ndevice_start_ms = 5\r\n' >"$XDG_CONFIG_HOME/gpublas/profile"
+printf '\xef\xbb\xbfversion = 1\r\n[host]\r\ndevice_start_ms = 5 # measured\r\n' >"$XDG_CONFIG_HOME/gpublas/profile"
 expect 'testdevice forced 1' '' GPUBLAS_BACKEND=testdevice
 rm "$XDG_CONFIG_HOME/gpublas/profile"
 expect 'testdevice forced 1' '' -u HOME -u XDG_CONFIG_HOME -u XDG_CACHE_HOME GPUBLAS_BACKEND=testdevice

@@ -1,4 +1,4 @@
-/* The device's BLAS. OpenBLAS is called through its own handle, which bypasses gpublas. */
+/* The device's BLAS. OpenBLAS is called through its own handle, which bypasses gpublas in a program too. */
 #include "device.h"
 
 #include <dlfcn.h>

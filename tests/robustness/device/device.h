@@ -1,4 +1,4 @@
-/* A device for tests. Each queue is a thread, and a breach of gpublas/plugin.h ends the process. */
+/* A device for tests. Each queue is a thread. */
 #ifndef TESTS_DEVICE_DEVICE_H
 #define TESTS_DEVICE_DEVICE_H
 
@@ -7,7 +7,7 @@
 #include <complex.h>
 #include <pthread.h>
 
-enum { LARGEST_TRIANGLE = 48, WORKSPACE_BYTES = 512 };
+enum { LARGEST_TRIANGLE = 48, SCRATCH_BYTES = 512 };
 
 #define REQUIRE(condition, rule) ((condition) ? (void)0 : breach(rule))
 __attribute__((noreturn)) void breach(const char *rule);
@@ -19,12 +19,16 @@ struct access {
     bool writes;
 };
 
-enum { A, B, C, WORK, ACCESSES };
+enum { A, B, C, ACCESSES = 6 };
+
+extern struct test_device *test_device;
 
 /* A copy goes from access A to access C. */
 struct submission {
     enum action action;
+    bool is_step;
     gpublas_op op;
+    gpublas_step step;
     struct access accesses[ACCESSES];
     char **items[ACCESSES]; /* of a listed batch */
     uint64_t checksum;      /* of an upload's source */
@@ -53,8 +57,7 @@ void *memory_create(int device, size_t bytes, bool of_program);
 size_t memory_destroy(void *handle);
 int memory_locate(const void *address);
 void memory_await_program(int device);
-void memory_take_back(void *address, void *data);
-void *memory_place(int device, const void *data, size_t bytes);
+
 bool memory_is_of_program(const void *address);
 /* Where the bytes really are. All that the access touches must lie in one buffer of this device. */
 char *memory_resolve(int device, const void *memory, int64_t offset, const struct access *access);
@@ -80,7 +83,8 @@ double complex load(gpublas_type type, const char *array, int64_t index);
 void store(gpublas_type type, char *array, int64_t index, double complex value);
 void blas_compute(const struct submission *submission);
 
-/* lapack.c */
-void lapack_compute(const struct submission *submission);
+/* steps.c */
+struct submission step_describe(gpublas_device *device, const gpublas_step *step);
+void step_compute(const struct submission *submission);
 
 #endif

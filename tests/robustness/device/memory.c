@@ -13,7 +13,7 @@ static struct buffer {
     size_t size;
     int device;
     bool of_program, awaited;
-} buffers[64], *const end = buffers + sizeof buffers / sizeof *buffers;
+} buffers[128], *const end = buffers + sizeof buffers / sizeof *buffers;
 
 static char *map(size_t bytes, int protection) {
     char *mapping = mmap(NULL, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -84,7 +84,7 @@ bool memory_is_of_program(const void *address) {
 
 int memory_locate(const void *address) {
     struct buffer buffer = look_up(address);
-    return buffer.of_program ? buffer.device : GPUBLAS_PAGEABLE;
+    return buffer.of_program ? buffer.device : GPUBLAS_HOST_MEMORY;
 }
 
 void memory_await_program(int device) {

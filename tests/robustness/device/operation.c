@@ -20,13 +20,11 @@ static struct shape shape_of_a(const gpublas_op *op) {
     case GPUBLAS_SYMM:
     case GPUBLAS_HEMM:
         return (struct shape){order, order};
-    case GPUBLAS_GETRS:
-    case GPUBLAS_POTRS:
-        return (struct shape){op->m, op->m};
+
     case GPUBLAS_DOT:
         return (struct shape){op->m, op->n};
     default:
-        return op->routine < GPUBLAS_GETRF ? stored(op->transa, op->m, op->k) : (struct shape){0, 0};
+        return stored(op->transa, op->m, op->k);
     }
 }
 
@@ -41,24 +39,9 @@ static struct shape shape_of_b(const gpublas_op *op) {
     case GPUBLAS_HEMM:
     case GPUBLAS_DOT:
         return (struct shape){op->m, op->n};
-    case GPUBLAS_GETRF:
-    case GPUBLAS_GEQRF:
-        return (struct shape){op->m < op->n ? op->m : op->n, 1};
-    case GPUBLAS_GETRS:
-    case GPUBLAS_GETRI:
-    case GPUBLAS_SYEVD:
-        return (struct shape){op->m, 1};
     default:
-        return (struct shape){op->routine == GPUBLAS_ORGQR ? op->k : 0, 1};
+        return (struct shape){0, 0};
     }
-}
-
-/* Pivots and eigenvalues are narrower than the operation's elements. Their offsets still count those. */
-static int64_t element_bytes(const gpublas_op *op, int which) {
-    int64_t size = (int64_t)gpublas_type_size(op->type);
-    if (which == B && op->routine >= GPUBLAS_GETRF && op->routine <= GPUBLAS_GETRI)
-        return sizeof(int32_t);
-    return which == B && op->routine == GPUBLAS_SYEVD && gpublas_type_is_complex(op->type) ? size / 2 : size;
 }
 
 static void add_matrix(gpublas_device *device, struct submission *submission, int which,
@@ -66,7 +49,7 @@ static void add_matrix(gpublas_device *device, struct submission *submission, in
     const gpublas_op *op = &submission->op;
     if (shape.rows == 0 || shape.columns == 0)
         return;
-    int64_t size = element_bytes(op, which), offset = matrix->offset * (int64_t)gpublas_type_size(op->type);
+    int64_t size = (int64_t)gpublas_type_size(op->type), offset = matrix->offset * size;
     REQUIRE(op->routine == GPUBLAS_DOT || matrix->ld >= shape.rows, "a leading dimension covers the rows");
     REQUIRE(matrix->ld <= INT32_MAX, "leading dimensions are below 2^31");
     struct access access = {NULL, shape.rows * size, matrix->ld * size, shape.columns, writes};
@@ -99,7 +82,7 @@ static bool is_one_of(char letter, const char *letters) {
 
 static void check_limits(const gpublas_op *op) {
     const char *transposes = gpublas_type_is_complex(op->type) ? "NTC" : "NT";
-    REQUIRE(op->routine != GPUBLAS_GEMMT && op->routine < GPUBLAS_GESV, "the core splits composite routines");
+    REQUIRE(op->routine != GPUBLAS_GEMMT, "the core splits gemmt");
     REQUIRE(is_one_of(op->side, "LR") && is_one_of(op->uplo, "UL") && is_one_of(op->diag, "NU") &&
                 is_one_of(op->transa, transposes) && is_one_of(op->transb, transposes),
             "letters are upper case, and real types never carry C");
@@ -109,8 +92,9 @@ static void check_limits(const gpublas_op *op) {
     REQUIRE(op->batch == 1 || op->routine == GPUBLAS_GEMM, "only gemm has batches");
     if (op->routine == GPUBLAS_TRSM || op->routine == GPUBLAS_TRMM)
         REQUIRE(shape_of_a(op).rows <= LARGEST_TRIANGLE, "a triangle is within the device's limit");
-    REQUIRE(op->routine <= GPUBLAS_DOT || op->routine >= GPUBLAS_GETRF || is_located(op),
-            "ordinary memory needs only gemm, trsm and dot");
+    REQUIRE(op->routine == GPUBLAS_GEMM || op->routine == GPUBLAS_TRSM || op->routine == GPUBLAS_DOT ||
+                is_located(op) || !getenv("TEST_DEVICE_NO_STEPS"),
+            "a device without steps needs only gemm, trsm and dot");
     if (op->routine == GPUBLAS_DOT && !is_located(op))
         REQUIRE(op->a.ld == op->m && op->b.ld == op->m, "a dot product's operands have no padding");
 }
@@ -120,12 +104,8 @@ struct submission operation_describe(gpublas_device *device, const gpublas_op *o
     gpublas_routine routine = op->routine;
     check_limits(op);
     add_matrix(device, &submission, A, &op->a, shape_of_a(op), false);
-    add_matrix(device, &submission, B, &op->b, shape_of_b(op),
-               routine == GPUBLAS_GETRF || routine == GPUBLAS_GEQRF || routine == GPUBLAS_SYEVD);
+    add_matrix(device, &submission, B, &op->b, shape_of_b(op), false);
     add_matrix(device, &submission, C, &op->c,
                routine == GPUBLAS_DOT ? (struct shape){1, 1} : (struct shape){op->m, op->n}, true);
-    if (routine >= GPUBLAS_GETRF)
-        add_matrix(device, &submission, WORK, &op->work,
-                   (struct shape){1, WORKSPACE_BYTES / element_bytes(op, WORK)}, true);
     return submission;
 }

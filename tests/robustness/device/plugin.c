@@ -1,54 +1,64 @@
 /* The test device's table: the rules of calling it, the counts, and the failures that tests ask for. */
 #include "device.h"
 
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-struct test_device test_device = {.place = memory_place, .take_back = memory_take_back};
+struct test_device *test_device = &(struct test_device){0};
 
 static gpublas_device devices[MOST_TEST_DEVICES];
 static _Thread_local const char *last_error = "";
 static _Atomic pid_t started_in;
-static atomic_bool torn_down;
-static atomic_int callers;
 
 void breach(const char *rule) {
-    dprintf(STDERR_FILENO, "testdevice: a rule was broken: %s\n", rule);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/breaches", getenv("scratch"));
+    dprintf(open(path, O_WRONLY | O_CREAT | O_APPEND, 0666), "testdevice: a rule was broken: %s\n", rule);
     _exit(EXIT_FAILURE);
+}
+
+__attribute__((constructor)) static void share_control(void) {
+    const char *path = getenv("TEST_DEVICE_CONTROL");
+    if (!path)
+        return;
+    int file = open(path, O_RDWR);
+    test_device = mmap(NULL, sizeof *test_device, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    REQUIRE(test_device != MAP_FAILED, "TEST_DEVICE_CONTROL names a file");
+    close(file);
 }
 
 static const char *error(void) {
     return last_error;
 }
 
-static void tear_down(void) {
-    REQUIRE(!callers || started_in != getpid(), "exit waits for calls into a driver");
-    torn_down = true;
-}
-
-/* Like real drivers, this one dies at exit and does not survive a fork. */
+/* Like real drivers, this one does not survive a fork. */
 static void enter_driver(void) {
-    pid_t nobody = 0;
-    callers++;
-    if (atomic_compare_exchange_strong(&started_in, &nobody, getpid()))
-        atexit(tear_down);
+    atomic_compare_exchange_strong(&started_in, &(pid_t){0}, getpid());
     REQUIRE(started_in == getpid(), "a child leaves its parent's driver alone");
-    REQUIRE(!torn_down, "a driver is not called after its exit handler");
 }
 
 static gpublas_status attempt(int index, enum action action) {
-    struct device_control *control = &test_device.devices[index];
-    for (; control->held & 1U << action; usleep(200))
-        control->is_held = true;
-    control->actions[action]++;
+    struct device_control *control = &test_device->devices[index];
+    control->process = started_in;
+    if (control->held & 1U << action && !atomic_exchange(&control->is_held, true))
+        while (control->held & 1U << action)
+            usleep(200);
+    int64_t earlier = control->actions[action]++;
     last_error = "the test asked for a failure";
     if (devices[index].lost)
         return GPUBLAS_LOST;
+    if (action == OPEN && control->most_opens && earlier >= control->most_opens)
+        return GPUBLAS_NO_MEMORY;
     if (!(control->failing & 1U << action) || --control->countdown != 0)
         return GPUBLAS_OK;
     control->failures++;
+    if (control->status < 0)
+        raise(control->status == KILLED ? SIGKILL : SIGSTOP);
     devices[index].lost = control->status == GPUBLAS_LOST;
     return control->status;
 }
@@ -65,7 +75,7 @@ static gpublas_status begin(gpublas_device *device, enum action action) {
 
 static gpublas_status leave(gpublas_device *device, gpublas_status status) {
     device->in_use = false;
-    callers--;
+
     return status;
 }
 
@@ -78,15 +88,14 @@ static gpublas_status list(bool gpus_only, gpublas_device_info *infos, int capac
         double rate = 1e9 * (double)strtol(rest, &rest, 10);
         gpublas_device_info *info = &infos[(*count)++];
         *info = (gpublas_device_info){.is_gpu = !getenv("TEST_DEVICE_IS_CPU"),
+                                      .is_exclusive = getenv("TEST_DEVICE_EXCLUSIVE"),
                                       .memory = (size_t)4 << 30,
                                       .largest_buffer = (size_t)1 << 30,
                                       .flops = {rate, rate, rate, rate},
                                       .largest_triangle = LARGEST_TRIANGLE};
         snprintf(info->name, sizeof info->name, "%s", name ? name : "Test device");
     }
-    gpublas_status status = attempt(0, LIST);
-    callers--;
-    return status;
+    return attempt(0, LIST);
 }
 
 static gpublas_status open_device(int index, gpublas_device **opened) {
@@ -96,7 +105,7 @@ static gpublas_status open_device(int index, gpublas_device **opened) {
     gpublas_status status = begin(device, OPEN);
     if (status == GPUBLAS_OK) {
         REQUIRE(library_open(), "libopenblas.so.0 is installed");
-        device->control = &test_device.devices[index];
+        device->control = &test_device->devices[index];
         queues_start(device);
         *opened = device;
     }
@@ -129,12 +138,12 @@ static void release(gpublas_device *device, void *memory) {
     leave(device, GPUBLAS_OK);
 }
 
-static gpublas_status allocate_pinned(gpublas_device *device, size_t bytes, void **address) {
+static gpublas_status pin(gpublas_device *device, void *address, size_t bytes) {
     gpublas_status status = begin(device, PIN);
-    REQUIRE(!device->pinned, "pinned memory is allocated once");
+    REQUIRE(!device->pinned && (uintptr_t)address % getpagesize() == 0, "whole pages are pinned, once");
     if (status)
         return leave(device, status);
-    *address = device->pinned = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    device->pinned = address;
     device->control->pinned_bytes = (int64_t)bytes;
     return leave(device, status);
 }
@@ -170,15 +179,24 @@ static gpublas_status download(gpublas_device *device, const gpublas_copy *copy,
     return transfer(device, DOWNLOAD, copy, event);
 }
 
-static gpublas_status run(gpublas_device *device, const gpublas_op *op, int queue, int event) {
+static gpublas_status start(gpublas_device *device, const gpublas_op *op, const gpublas_step *step, int queue,
+                            int event) {
     gpublas_status status = begin(device, RUN);
     REQUIRE(queue == GPUBLAS_COMPUTE_0 || queue == GPUBLAS_COMPUTE_1, "operations go to compute queues");
     if (status)
         return leave(device, status);
-    struct submission submission = operation_describe(device, op);
+    struct submission submission = op ? operation_describe(device, op) : step_describe(device, step);
     submission.event = event;
     queue_submit(device, queue, &submission);
     return leave(device, status);
+}
+
+static gpublas_status run(gpublas_device *device, const gpublas_op *op, int queue, int event) {
+    return start(device, op, NULL, queue, event);
+}
+
+static gpublas_status run_step(gpublas_device *device, const gpublas_step *step, int queue, int event) {
+    return start(device, NULL, step, queue, event);
 }
 
 static gpublas_status poll_event(gpublas_device *device, int queue, int event) {
@@ -198,10 +216,9 @@ static gpublas_status finish(gpublas_device *device) {
     return leave(device, device->lost ? GPUBLAS_LOST : GPUBLAS_OK);
 }
 
-static gpublas_status check(gpublas_device *device) {
-    gpublas_status status = begin(device, CHECK);
-    REQUIRE(queues_are_idle(device), "a call leaves no work behind");
-    return leave(device, status);
+static bool supports(int index, gpublas_routine routine, gpublas_type type) {
+    (void)index, (void)routine, (void)type;
+    return !getenv("TEST_DEVICE_NO_STEPS");
 }
 
 static gpublas_status await_program(gpublas_device *device) {
@@ -210,25 +227,27 @@ static gpublas_status await_program(gpublas_device *device) {
     return leave(device, status);
 }
 
-static gpublas_status workspace(gpublas_device *device, const gpublas_op *op, size_t *bytes) {
-    REQUIRE(op->routine >= GPUBLAS_GETRF && op->routine < GPUBLAS_GESV, "only factorizations have workspace");
-    *bytes = WORKSPACE_BYTES;
-    return leave(device, begin(device, WORKSPACE));
+static gpublas_status step_scratch(gpublas_device *device, const gpublas_step *step, size_t *bytes) {
+    (void)step;
+    *bytes = SCRATCH_BYTES;
+    return leave(device, begin(device, MEASURE));
 }
 
 const gpublas_plugin_table gpublas_plugin = {.abi = GPUBLAS_PLUGIN_ABI,
+                                             .size = sizeof(gpublas_plugin_table),
                                              .error = error,
                                              .list = list,
                                              .open = open_device,
                                              .allocate = allocate,
                                              .release = release,
-                                             .allocate_pinned = allocate_pinned,
+                                             .pin = pin,
                                              .upload = upload,
                                              .download = download,
                                              .run = run,
                                              .poll = poll_event,
                                              .finish = finish,
-                                             .check = check,
+                                             .supports = supports,
                                              .locate = memory_locate,
                                              .await_program = await_program,
-                                             .workspace = workspace};
+                                             .step_scratch = step_scratch,
+                                             .run_step = run_step};

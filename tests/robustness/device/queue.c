@@ -41,8 +41,26 @@ static void copy(const struct access *from, const struct access *to) {
 
 static void dawdle(struct queue *queue) {
     queue->seed = queue->seed * 6364136223846793005 + 1442695040888963407;
-    if (!test_device.is_prompt && queue->seed >> 61 == 0)
+    if (!test_device->is_prompt && queue->seed >> 61 == 0)
         nanosleep(&(struct timespec){.tv_nsec = (long)(queue->seed >> 32 & 0x7ffff)}, NULL);
+}
+
+static void lie(const struct access *result, gpublas_type type, double amount) {
+    for (int64_t j = 0; j < result->columns && j < result->width / (int64_t)gpublas_type_size(type); j++)
+        store(type, result->start + j * result->pitch, j,
+              load(type, result->start + j * result->pitch, j) + amount);
+}
+
+static void compute(struct device_control *control, const struct submission *submission) {
+    gpublas_routine routine = submission->is_step ? submission->step.routine : submission->op.routine;
+    (submission->is_step ? step_compute : blas_compute)(submission);
+    int number =
+        (submission->is_step && routine != GPUBLAS_ADD) || routine == GPUBLAS_TRSM ? ++control->results : 0;
+    if (number && number >= control->first_lie && number <= control->last_lie)
+        lie(&submission->accesses[C], submission->is_step ? submission->step.type : submission->op.type,
+            control->lie);
+    if (routine == GPUBLAS_GEMM && getenv("TEST_DEVICE_GARBLES"))
+        submission_spoil(submission);
 }
 
 static void *serve(void *context) {
@@ -59,10 +77,8 @@ static void *serve(void *context) {
         dawdle(queue);
         if (submission->action != RUN)
             copy(&submission->accesses[A], &submission->accesses[C]);
-        else if (submission->op.routine >= GPUBLAS_GETRF)
-            lapack_compute(submission);
         else
-            blas_compute(submission);
+            compute(queue->device->control, submission);
     }
     return NULL;
 }

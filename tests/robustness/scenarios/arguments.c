@@ -81,7 +81,7 @@ SCENARIO(each_bad_argument_under_auto, "GPUBLAS_BACKEND=") {
 }
 
 SCENARIO(transposes_that_a_rank_update_rejects) {
-    for (enum routine routine = SYRK; routine <= HER2K; routine++) {
+    for (enum level3 routine = SYRK; routine <= HER2K; routine++) {
         struct problem problem = shaped(routine, 'z', 5, 5, 5);
         problem.transa = routine == SYRK || routine == SYR2K ? 'C' : 'T';
         problem_call(&problem);
@@ -120,13 +120,14 @@ SCENARIO(bad_arguments_of_a_matrix_dot) {
 }
 
 SCENARIO(bad_arguments_of_lapack) {
-    for (enum solver solver = 0; solver < SOLVERS; solver++) {
-        struct system system = system_random(solver, 'd', 5, 9);
-        system_fill(&system, NULL);
-        system.a.ld = system.m - 1;
+    const struct routine *routine = NULL;
+    for (char type = 0; system_next_kind(&routine, &type);) {
+        struct system system = system_random(routine, type, 5, 9);
+        system_prepare(&system, "testdevice");
+        system.value[ARG_lda] = system.value[ARG_m] - 1;
         system_call(&system);
-        assert_true(system.info < 0);
-        assert_reported('d', system_name(&system) + 1, 0);
+        assert_true(system_integer(&system, ARG_info, 0) < 0);
+        assert_reported(type, system_name(&system) + 1, 0);
         system_destroy(&system);
     }
     assert_false(device(0)->actions[OPEN]);

@@ -4,7 +4,7 @@
 /* Slow devices, so that the cost model shares all but the smallest calls. */
 #define UNEQUAL "TEST_DEVICE_GFLOPS=1,3"
 
-static struct problem shareable(enum routine routine) {
+static struct problem shareable(enum level3 routine) {
     struct problem problem = problem_random(routine, routine_has_type(routine, 'd') ? 'd' : 'c', 1);
     problem.m = random_between(150, 200);
     problem.n = random_between(150, 200);
@@ -18,11 +18,11 @@ static struct problem shareable(enum routine routine) {
 SCENARIO(shares_follow_the_speeds, UNEQUAL) {
     assert_int_equal(multiply(512).devices, 3);
     assert_int_equal(device(1)->bytes_down, 3 * device(0)->bytes_down);
-    assert_int_equal(multiply(8).devices, 1);
+    assert_int_equal(multiply(8).devices, 2);
 }
 
 SCENARIO(one_device_fails_midway, UNEQUAL, .may_warn = true) {
-    for (enum routine routine = 0; routine < ROUTINES; routine++) {
+    for (enum level3 routine = 0; routine < ROUTINES; routine++) {
         struct problem problem = shareable(routine);
         assert_int_equal(solve(&problem).devices, 3);
         fail_next((int)routine % 2, 1U << WAIT, (int)random_between(1, 3), GPUBLAS_FAILED);
@@ -32,16 +32,30 @@ SCENARIO(one_device_fails_midway, UNEQUAL, .may_warn = true) {
     assert_in_range(lines_saying(""), 1, 2);
 }
 
-SCENARIO(the_others_carry_on_after_a_device_is_lost, "TEST_DEVICE_GFLOPS=1,3,2", .says = "for good") {
-    fail_next(0, 1U << DOWNLOAD, 1, GPUBLAS_LOST);
-    assert_string_equal(multiply(400).reason, "fault");
-    assert_int_equal(multiply(400).devices, 6);
-    assert_int_equal(multiply(8).devices, 2);
+SCENARIO(the_others_carry_on_after_a_device_is_given_up, "TEST_DEVICE_GFLOPS=1,3,2", .may_warn = true) {
+    while (!lines_saying("for good")) {
+        fail_next(1, 1U << DOWNLOAD, 1, GPUBLAS_LOST);
+        assert_string_equal(multiply(400).reason, "fault");
+    }
+    assert_int_equal(multiply(400).devices, 5);
+    assert_int_equal(multiply(8).devices, 4);
 }
 
-SCENARIO(a_device_that_cannot_open_is_passed_over, UNEQUAL, .says = "for good") {
+SCENARIO(a_device_that_cannot_open_is_passed_over, UNEQUAL, .says = "the test asked for a failure") {
     fail_next(0, 1U << OPEN, 1, GPUBLAS_FAILED);
     assert_int_equal(multiply(300).devices, 2);
+}
+
+SCENARIO(auto_takes_the_fastest_gpu_and_opens_no_other, "GPUBLAS_BACKEND= TEST_DEVICE_GFLOPS=0,300,10000",
+         EAGER_PROFILE) {
+    assert_int_equal(multiply(200).devices, 4);
+    assert_int_equal(device(0)->actions[OPEN] + device(1)->actions[OPEN], 0);
+}
+
+SCENARIO(auto_opens_no_gpu_that_can_run_nothing, "GPUBLAS_BACKEND= TEST_DEVICE_GFLOPS=0 GPUBLAS_MIN_SIZE=1") {
+    skip_under_sanitizers("the installed drivers would be loaded");
+    assert_string_not_equal(multiply(20).backend, "testdevice");
+    assert_int_equal(device(0)->actions[OPEN], 0);
 }
 
 SCENARIO(concurrent_callers_spread, "TEST_DEVICE_GFLOPS=1,1") {
@@ -78,7 +92,7 @@ SCENARIO(calls_are_split_over_two_pocl_devices, "GPUBLAS_BACKEND=opencl GPUBLAS_
     setenv("OCL_ICD_VENDORS", "pocl.icd", true);
     if (strcmp(multiply(8).reason, "unavailable") == 0)
         skip_because("PoCL or the opencl plugin is missing");
-    static const enum routine routines[] = {GEMM, SYRK, TRSM};
+    static const enum level3 routines[] = {GEMM, SYRK, TRSM};
     for (int i = 0; i < COUNT_OF(routines); i++) {
         struct problem problem = shaped(routines[i], 'd', 900, 900, 900);
         gpublas_counter counter = solve(&problem);
@@ -89,14 +103,13 @@ SCENARIO(calls_are_split_over_two_pocl_devices, "GPUBLAS_BACKEND=opencl GPUBLAS_
     assert_int_equal(lines_saying(""), 0);
 }
 
-#define THREE "TEST_DEVICE_GFLOPS=1,1,1 "
+#define THREE "TEST_DEVICE_GFLOPS=1,1,1 GPUBLAS_THREADS= OPENBLAS_NUM_THREADS=2 "
 
 /* With more ranks than cores, a rank has no worker. */
 static void assert_rank_takes(int index) {
     skip_under_sanitizers("the sanitizers have threads of their own");
     assert_int_equal(multiply(400).devices, 1U << index);
-    while (entries_in("/proc/self/task") != 1 + GPUBLAS_QUEUES)
-        usleep(1000);
+    assert_int_equal(threads_named("gpublas"), 0);
 }
 
 SCENARIO(an_open_mpi_rank, THREE "OMPI_COMM_WORLD_LOCAL_RANK=2 OMPI_COMM_WORLD_LOCAL_SIZE=600") {
@@ -109,6 +122,15 @@ SCENARIO(an_mpich_rank, THREE "MPI_LOCALRANKID=4 MPI_LOCALNRANKS=600") {
 
 SCENARIO(a_slurm_rank, THREE "SLURM_LOCALID=1 SLURM_STEP_TASKS_PER_NODE=600(x2),8") {
     assert_rank_takes(1);
+}
+
+SCENARIO(a_slurm_rank_on_a_later_node,
+         THREE "SLURM_LOCALID=2 SLURM_NODEID=2 SLURM_STEP_TASKS_PER_NODE=1(x2),600") {
+    assert_rank_takes(2);
+}
+
+SCENARIO(a_batch_script_is_no_rank, THREE "SLURM_LOCALID=0 SLURM_TASKS_PER_NODE=600") {
+    assert_int_equal(multiply(400).devices, 7);
 }
 
 SCENARIO(mpirun_overrides_slurm,

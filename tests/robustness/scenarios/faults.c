@@ -2,35 +2,33 @@
 #include "scenario.h"
 
 #include <math.h>
-#include <sys/mman.h>
 
 #define THE_FAILURE "the test asked for a failure"
 
-static const gpublas_status statuses[] = {GPUBLAS_FAILED, GPUBLAS_NO_MEMORY, GPUBLAS_LOST,
-                                          GPUBLAS_UNSUPPORTED};
+static const int statuses[] = {GPUBLAS_FAILED, GPUBLAS_NO_MEMORY, KILLED, GPUBLAS_LOST, GPUBLAS_UNSUPPORTED};
+static bool always_kills;
 
 /* Fails the first action, then the second, and so on until the call has no more. Each trial has a fresh
- * process, so that start-up and allocation fail too. The statuses take turns. */
-static void fail_each_action(void (*call_and_check)(void *subject), void *subject) {
+ * process, so that the start and allocation fail too. The statuses take turns. */
+static void fail_each_action(void (*call_and_check)(void *subject), void *subject, int step) {
     static int turn;
-    bool *failed = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    rig();
     int countdown = 0;
     do {
         assert_true(ftruncate(STDERR_FILENO, 0) == 0 && lseek(STDERR_FILENO, 0, SEEK_SET) == 0);
-        gpublas_status status = statuses[turn++ % COUNT_OF(statuses)];
-        fprintf(stderr, "failing action %d with status %d\n", ++countdown, status);
+        int status = always_kills ? KILLED : statuses[turn++ % COUNT_OF(statuses)];
+        countdown += (int)random_between(1, step);
+        fprintf(stderr, "failing action %d with status %d\n", countdown, status);
+        rig_create();
         if (in_child()) {
             fail_next(0, ANY_ACTION, countdown, status);
             call_and_check(subject);
-            *failed = device(0)->failures;
-            assert_true(lines_saying("") <= *failed && lines_saying(THE_FAILURE) == lines_saying(""));
-            assert_true(*failed || calls_done_by("testdevice") == 1);
+            assert_true(lines_saying("") <= device(0)->failures);
+            assert_int_equal(lines_saying(status == KILLED ? "killed" : THE_FAILURE), lines_saying(""));
+            assert_true(device(0)->failures || calls_done_by("testdevice") == 1);
             _exit(EXIT_SUCCESS);
         }
-    } while (*failed);
-    assert_true(countdown > 10);
-    munmap(failed, 1);
+    } while (device(0)->failures);
+    assert_true(countdown > 7);
 }
 
 struct known {
@@ -64,14 +62,14 @@ static void fail_throughout(struct problem problem) {
     memcpy(known.right.data, problem.c.data, problem.c.bytes);
     problem_restore_output(&problem);
     assert_int_equal(gpublas_set_backend(NULL), 0);
-    fail_each_action(compare_with_known, &known);
+    fail_each_action(compare_with_known, &known, 1);
     matrix_destroy(&known.right);
     problem_destroy(&problem);
 }
 
 /* Outputs of over a megabyte come down in several pieces, so that some faults find them half written. */
-static void fail_every_routine(enum routine first, enum routine last) {
-    for (enum routine routine = first; routine <= last; routine++)
+static void fail_every_routine(enum level3 first, enum level3 last) {
+    for (enum level3 routine = first; routine <= last; routine++)
         for (const char *side = routine == TRMM || routine == TRSM ? "LR" : "L"; *side; side++) {
             const char *types = routine_has_type(routine, 'd') ? "dcz" : "cz";
             struct problem problem = problem_random(routine, random_letter(types), 1);
@@ -108,7 +106,7 @@ static void fail_with_triangle(struct problem problem, int64_t order, int64_t ot
 
 /* The core splits the triangle itself, and the products in between work in place. */
 SCENARIO(each_action_of_a_split_triangle_fails_in_turn, "GPUBLAS_DEVICE_MEMORY=1M", .may_warn = true) {
-    for (enum routine routine = TRMM; routine <= TRSM; routine++) {
+    for (enum level3 routine = TRMM; routine <= TRSM; routine++) {
         struct problem problem = problem_random(routine, 'z', 1);
         fail_with_triangle(problem, 180, 20);
     }
@@ -142,34 +140,45 @@ static void check_a_dot(void *unused) {
 }
 
 SCENARIO(each_action_of_dot_fails_in_turn, "GPUBLAS_DEVICE_MEMORY=1M", .may_warn = true) {
-    fail_each_action(check_a_dot, NULL);
+    fail_each_action(check_a_dot, NULL, 1);
 }
 
 static void check_a_system(void *system) {
-    char rules[64];
-    snprintf(rules, sizeof rules, "host,%s=testdevice", system_name(system));
-    assert_int_equal(gpublas_set_backend(rules), 0);
+    system_use_backend(system, "testdevice");
     system_call(system);
-    system_assert_right(system, "host");
+    system_assert_right(system);
 }
 
 /* Over 128 columns, a triangle comes down in two panels. */
-SCENARIO(each_action_of_lapack_fails_in_turn, .may_warn = true) {
-    for (enum solver solver = 0; solver < SOLVERS; solver++) {
-        int64_t order = solver == POTRF ? 130 : 30;
-        struct system system = system_random(solver, "sdcz"[solver % 4], order, order + 5);
-        system_fill(&system, "host");
-        fail_each_action(check_a_system, &system);
-        system_destroy(&system);
-    }
+static void fail_system(const struct routine *routine, char type, int step) {
+    struct system system = system_plain(routine, type, routine == &routines[ROUTINE_potrf] ? 130 : 20);
+    system_prepare(&system, "host");
+    fail_each_action(check_a_system, &system, step);
+    system_destroy(&system);
 }
 
-SCENARIO(a_lost_device_is_retired, .says = "for good") {
+/* The drivers share their handling of faults, so most are only sampled. */
+SCENARIO(actions_of_lapack_fail_in_turn, .may_warn = true) {
+    const struct routine *routine = NULL;
+    for (char type = 0; system_next_kind(&routine, &type);)
+        if (type == 'c' || (type == 'd' && !routine_exists(routine, GPUBLAS_C)))
+            fail_system(routine, type, 25);
+    fail_system(&routines[ROUTINE_potrf], 's', 1);
+}
+
+SCENARIO(the_helper_is_killed_at_each_action, .may_warn = true) {
+    always_kills = true;
+    fail_every_routine(GEMM, GEMM);
+    fail_every_routine(TRSM, TRSM);
+    fail_each_action(check_a_dot, NULL, 1);
+    fail_system(&routines[ROUTINE_gesv], 'd', 1);
+}
+
+SCENARIO(a_lost_device_gets_a_fresh_helper, .says = THE_FAILURE) {
     fail_next(0, 1U << WAIT, 2, GPUBLAS_LOST);
     assert_went(multiply(50), "host", "fault");
-    int64_t checks = device(0)->actions[CHECK];
-    assert_went(multiply(50), "host", "fault");
-    assert_int_equal(device(0)->actions[CHECK], checks);
+    await_end_of(device(0)->process);
+    assert_went(multiply(50), "testdevice", "forced");
 }
 
 SCENARIO(a_failure_that_repeats_gets_one_line, .says = THE_FAILURE) {
@@ -182,7 +191,7 @@ SCENARIO(a_failure_that_repeats_gets_one_line, .says = THE_FAILURE) {
 
 SCENARIO(tiles_shrink_when_memory_is_short) {
     device(0)->memory_left = MIB;
-    for (enum routine routine = 0; routine < ROUTINES; routine++) {
+    for (enum level3 routine = 0; routine < ROUTINES; routine++) {
         struct problem problem = shaped(routine, 'z', routine >= BATCH ? 90 : 260, 260, 40);
         assert_went(solve(&problem), "testdevice", "forced");
         problem_destroy(&problem);

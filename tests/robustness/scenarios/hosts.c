@@ -24,8 +24,7 @@ static char *installed(const char *pattern) {
 
 static void *load(const char *pattern, int scope) {
     char *path = installed(pattern);
-    /* Bound now, the test device's OpenBLAS keeps to its own functions. */
-    assert_true(scope == RTLD_LOCAL || dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL));
+
     void *library = dlopen(path, RTLD_NOW | scope);
     assert_non_null(library);
     free(path);
@@ -68,13 +67,13 @@ SCENARIO(a_blas_that_was_loaded_privately, FAULTS) {
 SCENARIO(a_program_keeps_its_own_lapack, "GPUBLAS_BACKEND=host,gesv=testdevice",
          .says = "the host takes over") {
     load("/usr/lib/*/lapack/liblapack.so.3", RTLD_GLOBAL);
-    struct system system = system_random(GESV, 'd', 20, 40);
-    system_fill(&system, NULL);
+    struct system system = system_plain(&routines[ROUTINE_gesv], 'd', 30);
+    system_prepare(&system, "testdevice");
     fail_next(0, 1U << DOWNLOAD, 4, GPUBLAS_FAILED);
     system_call(&system);
     assert_went(system_counter(&system), "host", "fault");
     assert_non_null(strstr(system_counter(&system).device, "liblapack"));
-    system_assert_right(&system, NULL);
+    system_assert_right(&system);
     system_destroy(&system);
 }
 
@@ -87,13 +86,13 @@ SCENARIO(wide_integers_under_the_plain_names, FAULTS) {
     load(WIDE_OPENBLAS, RTLD_GLOBAL);
     plain_names_are_wide = true;
     use_host("libopenblas64");
-    for (enum solver solver = 0; solver < SOLVERS; solver++) {
-        struct system system = system_random(solver, 'd', 5, 30);
-        system.asks_for_workspace = true;
-        system_fill(&system, "testdevice");
+    const struct routine *routine = NULL;
+    for (char type = 0; system_next_kind(&routine, &type);) {
+        struct system system = system_plain(routine, type, 17);
+        system_prepare(&system, "testdevice");
         system_call(&system);
         assert_went(system_counter(&system), "testdevice", "forced");
-        system_assert_right(&system, "testdevice");
+        system_assert_right(&system);
         system_destroy(&system);
     }
 }
@@ -133,7 +132,7 @@ SCENARIO(mkl, FAULTS) {
     ((int (*)(const char *))dlsym(mkl, "MKL_Verbose_Output_File"))(log);
     ((int (*)(int))dlsym(mkl, "MKL_Verbose"))(1);
     assert_int_equal(gpublas_set_backend("host"), 0);
-    for (enum routine routine = BATCH; routine <= BATCH_STRIDED; routine++) {
+    for (enum level3 routine = BATCH; routine <= BATCH_STRIDED; routine++) {
         struct problem problem = shaped(routine, 'd', 9, 9, 9);
         assert_went(solve(&problem), "host", "forced");
     }

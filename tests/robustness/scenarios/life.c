@@ -1,9 +1,7 @@
-/* fork, exit and dlopen. The test device ends the process if it is called in a child or after exit. */
+/* fork, exit and dlopen. */
 #include "scenario.h"
 
 #include <dlfcn.h>
-
-#define FORKED "forked after its parent had started a driver"
 
 static void child_multiplies(const char *backend, const char *reason) {
     if (in_child()) {
@@ -13,7 +11,7 @@ static void child_multiplies(const char *backend, const char *reason) {
     }
 }
 
-SCENARIO(a_child_forked_before_start_up_uses_the_device) {
+SCENARIO(a_child_forked_before_the_start_uses_the_device) {
     assert_int_equal(gpublas_set_backend("auto"), 0);
     checked_dot(1 << 21);
     assert_int_equal(gpublas_set_backend(NULL), 0);
@@ -21,32 +19,42 @@ SCENARIO(a_child_forked_before_start_up_uses_the_device) {
     assert_went(multiply(200), "testdevice", "forced");
 }
 
-SCENARIO(a_child_forked_after_a_call_uses_the_host, .says = FORKED) {
+SCENARIO(a_child_forked_after_a_call_has_a_helper_of_its_own) {
     assert_went(multiply(300), "testdevice", "forced");
-    child_multiplies("host", "forked");
+    int ours = device(0)->process;
+    child_multiplies("testdevice", "forced");
+    assert_int_not_equal(device(0)->process, ours);
+    await_end_of(device(0)->process);
     assert_went(multiply(300), "testdevice", "forced");
+    assert_int_equal(device(0)->process, ours);
 }
 
-SCENARIO(under_auto_a_child_is_silent, "GPUBLAS_BACKEND=", EAGER_PROFILE) {
+SCENARIO(under_auto_a_child_uses_the_device_too, "GPUBLAS_BACKEND=", EAGER_PROFILE) {
     assert_went(multiply(200), "testdevice", "faster");
-    child_multiplies("host", "forked");
+    if (in_child()) {
+        assert_int_equal(gpublas_set_backend("auto"), 0);
+        multiply_until_done_by("testdevice");
+        _exit(EXIT_SUCCESS);
+    }
 }
 
 static void fork_during(enum action action) {
     hold(action);
     pthread_t caller = spawn(multiply_uncounted, 300);
     await_hold();
-    child_multiplies("host", "forked");
+    child_multiplies("testdevice", "forced");
     let_go();
     pthread_join(caller, NULL);
     assert_int_equal(calls_done_by("testdevice"), 1);
 }
 
-SCENARIO(fork_during_start_up, .says = FORKED) {
+SCENARIO(fork_during_the_start) {
+    skip_under_sanitizers("the sanitizers start no thread after such a fork");
     fork_during(OPEN);
 }
 
-SCENARIO(fork_during_a_call, .says = FORKED) {
+SCENARIO(fork_during_a_call) {
+    skip_under_sanitizers("the sanitizers start no thread after such a fork");
     fork_during(DOWNLOAD);
 }
 
@@ -64,19 +72,15 @@ static void *call_until_stopped(void *order) {
     return NULL;
 }
 
+/* The callers must not outlast OpenBLAS's destructor, which crashes them with or without gpublas. */
 static void stop_callers(void) {
     should_stop = true;
     while (caller_count)
         pthread_join(callers[--caller_count], NULL);
 }
 
-/* Before any driver starts, so that the callers outlast the drivers' exit handlers. They must not outlast
- * OpenBLAS's destructor, which crashes its callers with or without gpublas. */
-static void stop_callers_at_exit(void) {
-    atexit(stop_callers);
-}
-
 static void start_callers(int count, intptr_t order) {
+    atexit(stop_callers);
     while (caller_count < count)
         callers[caller_count++] = spawn(call_until_stopped, order);
 }
@@ -87,16 +91,15 @@ static void await_calls(const char *backend) {
 }
 
 /* The child's routine is new to the process, so it takes the locks of the loader too. */
-SCENARIO(fork_at_any_moment, "GPUBLAS_LOG=off GPUBLAS_TRACE=/dev/null") {
+SCENARIO(fork_at_any_moment, "GPUBLAS_TRACE=/dev/null") {
     skip_under_sanitizers("the sanitizers' own locks do not survive such a fork");
     struct problem problem = shaped(SYRK, 's', 4, 4, 4);
     rig()->is_prompt = true;
-    stop_callers_at_exit();
     start_callers(3, 1);
     await_calls("testdevice");
-    for (int i = 0; i < 300; i++)
+    for (int i = 0; i < 100; i++)
         if (in_child()) {
-            assert_went(solve(&problem), "host", "forked");
+            assert_went(solve(&problem), "testdevice", "forced");
             _exit(EXIT_SUCCESS);
         }
 }
@@ -106,20 +109,20 @@ static void *exit_now(void *unused) {
     return unused;
 }
 
+/* The device is never let go. */
 static void exit_during(enum action action, bool from_main_thread) {
     if (in_child()) {
         hold(action);
-        stop_callers_at_exit();
-        start_callers(1, 100);
+        pthread_detach(spawn(multiply_uncounted, 100));
         await_hold();
-        let_go_soon();
         if (!from_main_thread)
             pthread_join(spawn(exit_now, 0), NULL);
         exit(EXIT_SUCCESS);
     }
+    await_end_of(device(0)->process);
 }
 
-SCENARIO(exit_while_a_device_starts_or_computes) {
+SCENARIO(exit_does_not_wait_for_a_device) {
     exit_during(LIST, true);
     exit_during(OPEN, true);
     exit_during(RUN, true);
@@ -128,12 +131,12 @@ SCENARIO(exit_while_a_device_starts_or_computes) {
 }
 
 static void multiply_at_exit(void) {
-    assert_went(multiply(100), "host", "exiting");
+    assert_went(multiply(100), "testdevice", "forced");
 }
 
 SCENARIO(calls_from_exit_handlers) {
     atexit(multiply_at_exit);
-    assert_went(multiply(100), "testdevice", "forced");
+    multiply_at_exit();
     atexit(multiply_at_exit);
 }
 
@@ -141,11 +144,12 @@ SCENARIO(a_first_call_from_an_exit_handler) {
     atexit(multiply_at_exit);
 }
 
+static const char *hook_backend = "testdevice";
 static int hook_calls;
 
 /* The module's constructor and destructor call this. */
 __attribute__((visibility("default"))) void module_hook(void) {
-    assert_went(multiply(100), "host", "loader");
+    assert_went(multiply(100), hook_backend, "forced");
     checked_dot(1 << 21);
     hook_calls++;
 }
@@ -163,29 +167,29 @@ SCENARIO(calls_from_constructors_inside_dlopen, "GPUBLAS_BACKEND=testdevice,dot=
 }
 
 /* The same hazards in one life, with a real driver. It ends while two threads compute. */
-static void live_with(const char *backend) {
+static void live_with(const char *backend, const char *driver) {
     skip_under_sanitizers("the installed drivers would be loaded");
-    stop_callers_at_exit();
-    assert_int_equal(gpublas_set_backend(backend), 0);
+    assert_int_equal(gpublas_set_backend(hook_backend = backend), 0);
     if (strcmp(multiply(100).reason, "unavailable") == 0)
         skip_because("the backend cannot run here");
     load_and_unload();
     gpublas_reset_counters();
     start_callers(2, 100);
     await_calls(backend);
-    child_multiplies("host", "forked");
+    child_multiplies(backend, "forced");
     gpublas_reset_counters();
     await_calls(backend);
+    assert_null(dlopen(driver, RTLD_LAZY | RTLD_NOLOAD));
 }
 
-SCENARIO(a_life_with_opencl, .says = FORKED) {
-    live_with("opencl");
+SCENARIO(a_life_with_opencl) {
+    live_with("opencl", "libOpenCL.so.1");
 }
 
-SCENARIO(a_life_with_clblast, .says = FORKED) {
-    live_with("clblast");
+SCENARIO(a_life_with_clblast) {
+    live_with("clblast", "libOpenCL.so.1");
 }
 
-SCENARIO(a_life_with_cublas, .says = FORKED) {
-    live_with("cublas");
+SCENARIO(a_life_with_cublas) {
+    live_with("cublas", "libcuda.so.1");
 }

@@ -64,12 +64,13 @@ __attribute__((noreturn)) static void become(const struct scenario *scenario, in
     alarm(LONGEST_SECONDS);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    snprintf(settings, sizeof settings, "GPUBLAS_BACKEND=testdevice %s",
+    snprintf(settings, sizeof settings, "GPUBLAS_BACKEND=testdevice GPUBLAS_THREADS=2 %s",
              scenario->settings ? scenario->settings : "");
     for (char *rest, *item = strtok_r(settings, " ", &rest); item; item = strtok_r(NULL, " ", &rest))
         putenv(item);
     if (scenario->profile)
         write_profile(scenario->profile);
+    rig_create();
     scenario->run();
     exit(EXIT_SUCCESS);
 }
@@ -85,26 +86,16 @@ static const char *fault_of(const struct scenario *scenario, int status, int log
     return scenario->may_warn || count_lines(log, "") == !!scenario->says ? NULL : "an unexpected line";
 }
 
-static double seconds_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static bool passes(const struct scenario *scenario) {
     int log = memfd_create("stderr", 0), status;
-    double start = seconds_now();
+    double start = now();
     pid_t child = fork();
     if (child == 0)
         become(scenario, log);
     assert_int_equal(waitpid(child, &status, 0), child);
     bool skipped = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SKIPPED;
     const char *fault = skipped ? NULL : fault_of(scenario, status, log);
-    printf("%s %s (%.1f s)\n",
-           skipped ? "SKIP"
-           : fault ? "FAIL"
-                   : "PASS",
-           scenario->name, seconds_now() - start);
+    printf("%s %s (%.1f s)\n", skipped ? "SKIP" : fault ? "FAIL" : "PASS", scenario->name, now() - start);
     char *text = contents_of(log);
     if (fault || skipped)
         printf("%s    %s\n", text, fault ? fault : "skipped");

@@ -1,7 +1,6 @@
-/* What a call must leave alone: the padding, the floating-point state, and the program's own CUDA. */
+/* What a call must leave alone: the padding and the floating-point state. */
 #include "scenario.h"
 
-#include <dlfcn.h>
 #include <fenv.h>
 #include <sys/mman.h>
 
@@ -14,7 +13,7 @@ static void protect_padding(const struct matrix *matrix, int protection) {
 /* Writing the old value back would race with another thread that owns it. */
 SCENARIO(padding_is_not_even_read) {
     enum { ORDER = 201 };
-    for (enum routine routine = GEMM; routine <= GEMMT; routine++) {
+    for (enum level3 routine = GEMM; routine <= GEMMT; routine++) {
         struct problem problem = problem_random(routine, 'z', 1);
         const struct matrix *matrices[] = {&problem.a, &problem.b, &problem.c};
         problem.api = FORTRAN;
@@ -33,7 +32,7 @@ SCENARIO(padding_is_not_even_read) {
 }
 
 SCENARIO(complex_arrays_aligned_to_their_real_part_only) {
-    for (enum routine routine = 0; routine < ROUTINES; routine++) {
+    for (enum level3 routine = 0; routine < ROUTINES; routine++) {
         struct problem problem = shaped(routine, "cz"[routine % 2], routine >= BATCH ? 70 : 300, 300, 20);
         const struct matrix *matrices[] = {&problem.a, &problem.b, &problem.c};
         size_t shift = size_of_type(problem.type) / 2;
@@ -78,25 +77,4 @@ SCENARIO(no_spurious_exceptions_with_a_backend_named, "TEST_DEVICE_GFLOPS=1,2 GP
 
 SCENARIO(no_spurious_exceptions_under_auto, "GPUBLAS_BACKEND=", EAGER_PROFILE) {
     call_without_exceptions();
-}
-
-static void *load_cuda(void) {
-    return load_from_build("cuda_driver/.libs/libcuda.so.1");
-}
-
-SCENARIO(auto_leaves_cuda_unstarted_until_the_program_starts_it,
-         "GPUBLAS_BACKEND=", "[host]\ndgemm_mflops_per_core = 1\ndevice_start_ms = 1\n") {
-    void *cuda = load_cuda();
-    assert_went(multiply(300), "host", "cuda_unstarted");
-    assert_false(device_is_loaded());
-    ((int (*)(unsigned))dlsym(cuda, "cuInit"))(0);
-    while (strcmp(multiply(600).backend, "testdevice") != 0)
-        ;
-}
-
-SCENARIO(min_size_leaves_cuda_unstarted_too, "GPUBLAS_BACKEND= GPUBLAS_MIN_SIZE=1") {
-    load_cuda();
-    assert_went(multiply(9), "host", "cuda_unstarted");
-    assert_int_equal(gpublas_set_backend("testdevice"), 0);
-    assert_went(multiply(9), "testdevice", "min_size");
 }

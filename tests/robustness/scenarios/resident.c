@@ -5,11 +5,20 @@
 
 enum { MOVE_A = 1, MOVE_B = 2, MOVE_C = 4, MOVE_ALL = 7 };
 
+static void *place_bytes(int index, const void *data, size_t bytes) {
+    load_cuda();
+    return ((__typeof__(memory_place) *)plugin_function("memory_place"))(index, data, bytes);
+}
+
+static void take_back(void *address, void *data) {
+    ((__typeof__(memory_take_back) *)plugin_function("memory_take_back"))(address, data);
+}
+
 static void place(struct problem *problem, int moves, int index) {
     const struct matrix *matrices[] = {&problem->a, &problem->b, &problem->c};
     for (int i = 0; i < COUNT_OF(matrices); i++)
         if (moves & 1 << i && matrices[i]->bytes)
-            problem->moved[i] = rig()->place(index, matrices[i]->data, matrices[i]->bytes);
+            problem->moved[i] = place_bytes(index, matrices[i]->data, matrices[i]->bytes);
 }
 
 static gpublas_counter run_placed(struct problem *problem) {
@@ -19,7 +28,7 @@ static gpublas_counter run_placed(struct problem *problem) {
     for (int i = 0; i < COUNT_OF(matrices); i++) {
         matrix_set_writable(matrices[i], true);
         if (problem->moved[i])
-            rig()->take_back(problem->moved[i], matrices[i]->data);
+            take_back(problem->moved[i], matrices[i]->data);
     }
     problem_assert_right(problem);
     problem_destroy(problem);
@@ -79,13 +88,13 @@ SCENARIO(no_rule_sends_device_memory_to_the_host,
 
 SCENARIO(a_list_may_mix_host_and_device_matrices) {
     double values[] = {2, 3, 5}, outputs[] = {1, 1, 1};
-    void *a[] = {&values[0], rig()->place(0, &values[1], 8), &values[2]},
-         *c[] = {rig()->place(0, &outputs[0], 8), &outputs[1], &outputs[2]};
+    void *a[] = {&values[0], place_bytes(0, &values[1], 8), &values[2]},
+         *c[] = {place_bytes(0, &outputs[0], 8), &outputs[1], &outputs[2]};
     const int one = 1, three = 3;
     const double two = 2;
     ((void (*)())find_function("dgemm_batch", FORTRAN, PLAIN))("N", "N", &one, &one, &one, &two, a, &one, a,
                                                                &one, &two, c, &one, &one, &three);
-    rig()->take_back(c[0], &outputs[0]);
+    take_back(c[0], &outputs[0]);
     assert_true(outputs[0] == 10 && outputs[1] == 20 && outputs[2] == 52);
     assert_went(only_counter(), "testdevice", "resident");
 }
@@ -95,7 +104,7 @@ SCENARIO(dot_products_on_device_memory) {
     static double x[LENGTH];
     for (int i = 0; i < LENGTH; i++)
         x[i] = i % 7;
-    const double *far = rig()->place(0, x, sizeof x);
+    const double *far = place_bytes(0, x, sizeof x);
     double (*ddot)(int, const double *, int, const double *, int) =
         find_function("ddot", CBLAS_COLUMNS, PLAIN);
     for (int i = 0; i < 50; i++) {
@@ -136,17 +145,4 @@ SCENARIO(operands_on_two_devices_abort, "TEST_DEVICE_GFLOPS=1,1", .says = "diffe
 SCENARIO(operands_on_an_excluded_device_abort, "TEST_DEVICE_GFLOPS=1,1 GPUBLAS_DEVICE=0",
          .says = "GPUBLAS_DEVICE leaves it out", .aborts = true) {
     run_a_product_on(1, 1);
-}
-
-static void *run_a_product(void *unused) {
-    run_a_product_on(0, 0);
-    pause();
-    return unused;
-}
-
-SCENARIO(exit_waits_for_a_call_on_device_memory) {
-    hold(RUN);
-    pthread_detach(spawn(run_a_product, 0));
-    await_hold();
-    let_go_soon();
 }

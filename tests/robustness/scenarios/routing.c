@@ -1,7 +1,7 @@
 /* Where calls go, and what they cost the process. */
 #include "scenario.h"
 
-SCENARIO(small_calls_load_no_driver_and_start_no_thread, "GPUBLAS_BACKEND=", EAGER_PROFILE) {
+SCENARIO(small_calls_start_no_helper_and_no_thread, "GPUBLAS_BACKEND=", EAGER_PROFILE) {
     int threads = entries_in("/proc/self/task");
     for (struct variant v = {0}; next_variant(&v) && v.routine < BATCH;) {
         struct problem problem = shaped(v.routine, v.type, 20, 20, 20);
@@ -11,15 +11,13 @@ SCENARIO(small_calls_load_no_driver_and_start_no_thread, "GPUBLAS_BACKEND=", EAG
     }
     checked_dot(1000);
     assert_went(only_counter(), "host", "small");
-    assert_false(device_is_loaded());
+    assert_int_equal(device(0)->actions[LIST], 0);
     assert_int_equal(entries_in("/proc/self/task"), threads);
 }
 
-SCENARIO(auto_starts_no_driver_that_would_not_pay,
-         "GPUBLAS_BACKEND=", "[host]\ndevice_start_ms = 2000000000\n") {
-    for (int i = 0; i < 3; i++)
-        assert_string_equal(multiply(400).backend, "host");
-    assert_false(device_is_loaded());
+SCENARIO(a_rule_for_one_routine_leaves_the_others_small_calls_uncounted, "GPUBLAS_BACKEND=sgemm=testdevice") {
+    assert_went(multiply(20), "host", "small");
+    assert_int_equal(device(0)->actions[LIST], 0);
 }
 
 static void repeat_until(const struct problem *problem, const char *backend, const char *reason) {
@@ -42,30 +40,6 @@ SCENARIO(auto_starts_the_device_once_it_has_missed_enough,
     await_hold();
     let_go();
     repeat_until(&problem, "testdevice", "faster");
-}
-
-static atomic_bool told_to_stop;
-
-static void *multiply_until_told(void *unused) {
-    struct problem problem = shaped(GEMM, 'd', 400, 400, 400);
-    while (!told_to_stop)
-        problem_call(&problem);
-    problem_destroy(&problem);
-    return unused;
-}
-
-/* Their times add up to more than the start's, but no device can save more than the time that has passed. */
-SCENARIO(auto_counts_overlapping_calls_once, "GPUBLAS_BACKEND=", "[host]\ndevice_start_ms = 6000\n") {
-    pthread_t threads[24];
-    time_t start = time(NULL);
-    for (int i = 0; i < COUNT_OF(threads); i++)
-        threads[i] = spawn(multiply_until_told, 0);
-    sleep(1);
-    told_to_stop = true;
-    for (int i = 0; i < COUNT_OF(threads); i++)
-        pthread_join(threads[i], NULL);
-    assert_true(calls_done_by("host") > 0);
-    assert_true(!device_is_loaded() || time(NULL) - start >= 4);
 }
 
 SCENARIO(auto_waits_for_the_device_when_one_call_repays_it, "GPUBLAS_BACKEND=", EAGER_PROFILE) {
@@ -113,7 +87,7 @@ SCENARIO(a_caller_queues_when_the_host_is_slower_still,
 
 SCENARIO(min_size_is_a_sharp_rule, "GPUBLAS_BACKEND= GPUBLAS_MIN_SIZE=30") {
     assert_went(multiply(29), "host", "min_size");
-    assert_false(device_is_loaded());
+    assert_int_equal(device(0)->actions[LIST], 0);
     assert_went(multiply(30), "testdevice", "min_size");
 }
 
@@ -131,16 +105,29 @@ SCENARIO(a_bad_choice_of_backend_changes_nothing, .says = "'nonesuch' is not one
 }
 
 SCENARIO(lapack_stays_on_the_host_for_a_plugin_without_it, "GPUBLAS_BACKEND=openblas") {
-    struct system system = system_random(GESV, 'd', 20, 40);
-    system_fill(&system, NULL);
+    struct system system = system_plain(&routines[ROUTINE_gesv], 'd', 30);
+    system_prepare(&system, "openblas");
     system_call(&system);
     assert_went(system_counter(&system), "host", "unsupported");
-    system_assert_right(&system, NULL);
+    system_assert_right(&system);
+    system_destroy(&system);
+}
+
+SCENARIO(the_hosts_own_calls_are_not_counted_twice, "GPUBLAS_BACKEND=host") {
+    gpublas_counter counters[64];
+    double flops = 0;
+    struct system system = system_plain(&routines[ROUTINE_geqrf], 'd', 300);
+    system_prepare(&system, "host");
+    system_call(&system);
+    size_t count = gpublas_read_counters(counters, COUNT_OF(counters));
+    for (size_t i = 0; i < count; i++)
+        flops += counters[i].flops;
+    assert_true(count > 1 && flops < 1.3 * 4 / 3 * 300 * 300 * 300);
     system_destroy(&system);
 }
 
 /* Sizes are multiples of 32, which need no padding on the device. */
-static void assert_traffic(enum routine routine, int64_t m, int64_t n, int64_t k, int64_t elements_up) {
+static void assert_traffic(enum level3 routine, int64_t m, int64_t n, int64_t k, int64_t elements_up) {
     struct problem problem = shaped(routine, 'd', m, n, k);
     device(0)->bytes_up = device(0)->bytes_down = 0;
     assert_went(solve(&problem), "testdevice", "forced");

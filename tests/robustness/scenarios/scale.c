@@ -30,7 +30,7 @@ static struct matrix spread_out(const struct matrix *matrix, int64_t ld) {
     return wide;
 }
 
-static void run_with_ld(enum routine routine, char type, enum spelling spelling, int64_t ld, const char *by) {
+static void run_with_ld(enum level3 routine, char type, enum naming spelling, int64_t ld, const char *by) {
     struct problem problem = problem_random(routine, type, 1);
     problem.m = 4, problem.n = 5, problem.k = 3;
     problem.spelling = spelling;
@@ -99,7 +99,7 @@ SCENARIO(operands_many_times_the_cap_leave_host_memory_flat, "GPUBLAS_DEVICE_MEM
 
 SCENARIO(a_hundred_thousand_calls_leak_nothing) {
     enum { CALLS = 100000, KINDS = 4 };
-    static const enum routine routines[KINDS] = {GEMM, SYRK, TRSM, BATCH_STRIDED};
+    static const enum level3 routines[KINDS] = {GEMM, SYRK, TRSM, BATCH_STRIDED};
     struct problem problems[KINDS];
     skip_under_sanitizers("the sanitizers replace the heap that it measures");
     rig()->is_prompt = true;

@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <dlfcn.h>
+#include <glob.h>
 #include <limits.h>
 #include <math.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -32,12 +34,39 @@ static void *open_plugin(int flags) {
     return dlopen(path, RTLD_NOW | flags);
 }
 
+void load_cuda(void) {
+    load_from_build("cuda_driver/.libs/libcuda.so.1");
+}
+
+void *plugin_function(const char *name) {
+    void *function = dlsym(open_plugin(0), name);
+    assert_non_null(function);
+    return function;
+}
+
+static struct test_device *control;
+
+void rig_create(void) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/control-XXXXXX", getenv("scratch"));
+    int file = mkstemp(path);
+    assert_int_equal(ftruncate(file, sizeof *control), 0);
+    control = mmap(NULL, sizeof *control, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    setenv("TEST_DEVICE_CONTROL", path, true);
+}
+
 struct test_device *rig(void) {
-    static struct test_device *_Atomic found;
-    if (!found)
-        found = dlsym(open_plugin(0), "test_device");
-    assert_non_null(found);
-    return found;
+    return control;
+}
+
+/* An orphan may stay a zombie for a while, which has no memory. */
+void await_end_of(int process) {
+    char path[64], target[8];
+    snprintf(path, sizeof path, "/proc/%d/exe", process);
+    assert_true(process > 0 && process != getpid());
+    while (readlink(path, target, sizeof target) > 0)
+        usleep(1000);
 }
 
 struct device_control *device(int index) {
@@ -48,7 +77,7 @@ bool device_is_loaded(void) {
     return open_plugin(RTLD_NOLOAD);
 }
 
-void fail_next(int index, unsigned actions, int countdown, gpublas_status status) {
+void fail_next(int index, unsigned actions, int countdown, int status) {
     device(index)->countdown = countdown;
     device(index)->status = status;
     device(index)->failing = actions;
@@ -78,7 +107,7 @@ void let_go_soon(void) {
     pthread_detach(spawn(let_go_after_a_pause, 0));
 }
 
-struct problem shaped(enum routine routine, char type, int64_t m, int64_t n, int64_t k) {
+struct problem shaped(enum level3 routine, char type, int64_t m, int64_t n, int64_t k) {
     struct problem problem = {
         routine,      type,        FORTRAN, PLAIN, false, 'L', 'L',
         'N',          'N',         'N',     m,     n,     k,   .batch = routine >= BATCH ? 6 : 1,
@@ -107,6 +136,11 @@ void *multiply_uncounted(void *order) {
     problem_assert_right(&problem);
     problem_destroy(&problem);
     return NULL;
+}
+
+void multiply_until_done_by(const char *backend) {
+    while (strcmp(multiply(600).backend, backend) != 0)
+        ;
 }
 
 int64_t calls_done_by(const char *backend) {
@@ -177,4 +211,19 @@ int64_t status_number(const char *path, const char *field, int base) {
         assert_non_null(fgets(line, sizeof line, in));
     fclose(in);
     return (int64_t)strtoull(line + strlen(field) + 1, NULL, base);
+}
+
+int threads_named(const char *name) {
+    glob_t tasks;
+    int count = 0;
+    assert_int_equal(glob("/proc/self/task/*/comm", 0, NULL, &tasks), 0);
+    for (size_t i = 0; i < tasks.gl_pathc; i++) {
+        char found[32] = "";
+        FILE *in = fopen(tasks.gl_pathv[i], "r");
+        count += in && fscanf(in, "%31s", found) == 1 && strcmp(found, name) == 0;
+        if (in)
+            fclose(in);
+    }
+    globfree(&tasks);
+    return count;
 }

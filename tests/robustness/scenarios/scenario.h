@@ -2,7 +2,7 @@
 #ifndef TESTS_SCENARIO_H
 #define TESTS_SCENARIO_H
 
-#include "../../support/system.h"
+#include "../../support/harness.h"
 #include "../device/control.h"
 
 #include <pthread.h>
@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define MIB ((int64_t)1 << 20)
 
 struct scenario {
     const char *name, *file;
@@ -48,19 +46,26 @@ int lines_saying(const char *text);
 /* dlopen, of a file below the build's tests/robustness. */
 void *load_from_build(const char *file);
 
-/* Loads the test device's plugin, without starting it. */
+/* Makes the program look like one that uses a GPU itself. */
+void load_cuda(void);
+/* A function of the test device's plugin, which this loads into the program. */
+void *plugin_function(const char *name);
+
+/* Gives this process, and the helpers that it starts, a fresh test device. */
+void rig_create(void);
 struct test_device *rig(void);
 struct device_control *device(int index);
 bool device_is_loaded(void);
-void fail_next(int index, unsigned actions, int countdown, gpublas_status status);
+void fail_next(int index, unsigned actions, int countdown, int status);
+void await_end_of(int process);
 void hold(enum action action);
 void await_hold(void);
 void let_go(void);
-/* From another thread, by when an exit has had time to begin. */
+/* From another thread, after a pause. */
 void let_go_soon(void);
 
 /* Filled, column-major, untransposed, with a beta that shows if it is applied twice. */
-struct problem shaped(enum routine routine, char type, int64_t m, int64_t n, int64_t k);
+struct problem shaped(enum level3 routine, char type, int64_t m, int64_t n, int64_t k);
 
 /* Calls, checks the result and restores the output. Returns the call's counter. */
 gpublas_counter solve(const struct problem *problem);
@@ -71,6 +76,7 @@ gpublas_counter multiply(int64_t order);
 /* The same as a thread's function, with the order as its argument. It leaves the counters alone. */
 void *multiply_uncounted(void *order);
 
+void multiply_until_done_by(const char *backend);
 int64_t calls_done_by(const char *backend);
 
 /* A ddot of seeded vectors, checked. */
@@ -78,7 +84,7 @@ double checked_dot(int64_t length);
 
 /* Goes through each type of each routine, from a zeroed start. */
 struct variant {
-    enum routine routine;
+    enum level3 routine;
     char type;
 };
 bool next_variant(struct variant *variant);
@@ -91,6 +97,7 @@ bool in_child(void);
 /* The entries of a folder such as /proc/self/task. */
 int entries_in(const char *folder);
 
+int threads_named(const char *name);
 /* A number from a file such as /proc/self/status. */
 int64_t status_number(const char *path, const char *field, int base);
 

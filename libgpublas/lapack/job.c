@@ -1,0 +1,260 @@
+/* Transfers and operations collect in a plan, which runs when the host needs something from the device. */
+#include "lapack/job.h"
+
+#include "base/cpu_budget.h"
+#include "base/pool.h"
+#include "call/op.h"
+#include "lapack/backup.h"
+#include "lapack/memory.h"
+#include "offload/pipeline.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { MOST_INPUTS = 4, MOST_OUTPUTS = 6 };
+
+struct job {
+    gpublas_type type;
+    struct lease lease;
+    struct job_memory memory;
+    struct plan plan;
+    gpublas_scratch scratch; /* the last step's, which later ones reuse */
+    struct backup backups[MOST_INPUTS];
+    struct transfer outputs[MOST_OUTPUTS];
+    int backup_count, output_count;
+    bool was_remedied;
+};
+
+static void release_host_memory(void *context) {
+    struct job *job = context;
+    while (job->backup_count)
+        backup_free(&job->backups[--job->backup_count]);
+    memory_release_host(&job->memory);
+}
+
+enum outcome job_run(const struct call *call, struct device *device, const struct work *work,
+                     void (*driver)(struct job *job, const struct call *call)) {
+    struct job job = {.type = call->type};
+    struct jump_guard guard;
+    jump_guard_begin(&guard, release_host_memory, &job);
+    lease_begin(&job.lease, device, cpu_budget().threads, work);
+    memory_begin(&job.memory, &job.lease);
+    driver(&job, call);
+    plan_free(&job.plan);
+    memory_release_device(&job.memory);
+    lease_end(&job.lease);
+    jump_guard_end(&guard);
+    release_host_memory(&job);
+    return job.lease.failure ? job.lease.failure : job.was_remedied ? OUTCOME_REMEDIED : OUTCOME_DONE;
+}
+
+gpublas_type job_type(const struct job *job) {
+    return job->type;
+}
+
+bool job_is_well(const struct job *job) {
+    return !job->lease.failure;
+}
+
+void job_require(struct job *job, bool condition, enum outcome otherwise) {
+    if (!condition)
+        lease_fail(&job->lease, otherwise, "");
+}
+
+void job_note_remedy(struct job *job) {
+    job->was_remedied = true;
+}
+
+/* Returns whether anything came down. */
+static bool flush(struct job *job) {
+    return pipeline_run(&job->lease, &job->plan, 0, NULL);
+}
+
+static struct view matrix_of(struct job *job, gpublas_type type, int64_t rows, int64_t columns) {
+    int64_t ld = device_ld(type, max_int(rows, 1));
+    gpublas_scratch part = memory_on_device(&job->memory, ld * columns * type_size(type));
+    return view_dense((gpublas_matrix){part.memory, (int64_t)part.offset / type_size(type), ld, 0, false},
+                      rows, columns);
+}
+
+struct view job_matrix(struct job *job, int64_t rows, int64_t columns) {
+    return matrix_of(job, job->type, rows, columns);
+}
+
+void *job_host_memory(struct job *job, int64_t bytes) {
+    return memory_on_host(&job->memory, bytes);
+}
+
+static struct view host_view(void *memory, int64_t rows, int64_t columns) {
+    return memory ? view_dense((gpublas_matrix){.memory = memory, .ld = max_int(rows, 1)}, rows, columns)
+                  : (struct view){0};
+}
+
+struct view job_host_matrix(struct job *job, int64_t rows, int64_t columns) {
+    return host_view(job_host_memory(job, rows * columns * type_size(job->type)), rows, columns);
+}
+
+/* Within this range a check's products neither overflow nor lose digits to underflow. */
+static bool is_well_scaled(gpublas_type type, double norm) {
+    bool twice = gpublas_type_is_double(type);
+    double margin = twice ? 0x1p80 : 0x1p40;
+    return norm >= (twice ? DBL_MIN : FLT_MIN) * margin && norm <= (twice ? DBL_MAX : FLT_MAX) / margin;
+}
+
+struct input job_input(struct job *job, struct view host, unsigned use) {
+    _Atomic double *sums = job_host_memory(job, host.columns * (int64_t)sizeof *sums);
+    struct input input = {host, host, 0, sums};
+    input.device.matrix = job_matrix(job, host.rows, host.columns).matrix;
+    struct transfer transfer = transfer_of(job->type, &host, &input.device, 1);
+    transfer.column_sums = sums;
+    (use & IN_FULL ? plan_upload : plan_upload_stored)(&job->plan, transfer);
+    if (use & IN_FULL)
+        input.device.shape = GENERAL;
+    if (use & OVERWRITES)
+        job->backups[job->backup_count++] = (struct backup){.type = job->type, .of = view_as_stored(host)};
+    flush(job);
+    for (int64_t j = 0; j < host.columns && job_is_well(job); j++) {
+        job_require(job, isfinite(sums[j]), OUTCOME_NOT_FINITE);
+        input.norm = max_real(input.norm, sums[j]);
+    }
+    job_require(job, is_well_scaled(job->type, input.norm), OUTCOME_BADLY_SCALED);
+    return input;
+}
+
+/* Earlier operations may still be using the matrix. */
+void job_send_to(struct job *job, struct view host, struct view device) {
+    job->plan.reusable_after[0] = job->plan.queues[GPUBLAS_COMPUTE_0].count;
+    plan_upload(&job->plan, transfer_of(job->type, &host, &device, 1));
+    job->plan.reusable_after[0] = 0;
+}
+
+struct view job_send(struct job *job, struct view host) {
+    struct view device = job_matrix(job, host.rows, host.columns);
+    plan_upload(&job->plan, transfer_of(job->type, &host, &device, 1));
+    return device;
+}
+
+static struct view fetch_as(struct job *job, gpublas_type type, struct view device) {
+    struct view host = host_view(job_host_memory(job, device.rows * device.columns * type_size(type)),
+                                 device.rows, device.columns);
+    plan_download(&job->plan, transfer_of(type, &host, &device, 1));
+    flush(job);
+    return job_is_well(job) ? host : (struct view){0};
+}
+
+struct view job_fetch(struct job *job, struct view device) {
+    return fetch_as(job, job->type, device);
+}
+
+static struct view column_at(void *memory, int64_t offset, int64_t count) {
+    return view_dense((gpublas_matrix){memory, offset, count, 0, false}, count, 1);
+}
+
+gpublas_reals job_reals(struct job *job, int64_t count) {
+    gpublas_matrix matrix = matrix_of(job, type_real(job->type), count, 1).matrix;
+    return (gpublas_reals){matrix.memory, matrix.offset};
+}
+
+double *job_fetch_reals(struct job *job, gpublas_reals reals, int64_t count) {
+    gpublas_type type = type_real(job->type);
+    struct view host = fetch_as(job, type, column_at(reals.memory, reals.offset, count));
+    double *values = job_host_memory(job, count * (int64_t)sizeof *values);
+    for (int64_t i = 0; values && i < count; i++)
+        values[i] = __real__ element_load(type, view_element(&host, type, i, 0));
+    return values;
+}
+
+/* A transfer only copies bits, so integers travel as the type of their size. */
+static const gpublas_type INTEGER_CARRIER = GPUBLAS_D;
+
+gpublas_int64s job_integers(struct job *job, int64_t count) {
+    gpublas_matrix matrix = matrix_of(job, INTEGER_CARRIER, count, 1).matrix;
+    return (gpublas_int64s){matrix.memory, matrix.offset};
+}
+
+gpublas_int64s job_send_integers(struct job *job, int64_t *values, int64_t count) {
+    gpublas_int64s integers = job_integers(job, count);
+    struct view host = host_view(values, count, 1),
+                device = column_at(integers.memory, integers.offset, count);
+    plan_upload(&job->plan, transfer_of(INTEGER_CARRIER, &host, &device, 1));
+    return integers;
+}
+
+int64_t *job_fetch_integers(struct job *job, gpublas_int64s integers, int64_t count) {
+    return fetch_as(job, INTEGER_CARRIER, column_at(integers.memory, integers.offset, count)).matrix.memory;
+}
+
+void job_operate(struct job *job, const gpublas_op *op) {
+    struct task task = task_from_op(op);
+    if (!job_is_well(job) || op_is_empty(op))
+        return;
+    if (op_is_triangular(op))
+        task_split_triangle(&task, job->lease.device->listed.info.largest_triangle, plan_task, &job->plan);
+    else
+        plan_op(&job->plan, op);
+}
+
+static void take_backups(struct job *job) {
+    for (int i = 0; i < job->backup_count; i++)
+        backup_take(&job->backups[i]);
+}
+
+struct running_step {
+    struct job *job;
+    gpublas_int64s info;
+    bool has_succeeded;
+};
+
+/* The host has nothing else to do during a step. */
+static void await_step_or_back_up(void *context, int64_t index) {
+    struct running_step *running = context;
+    if (index == 1) {
+        take_backups(running->job);
+        return;
+    }
+    const int64_t *info = job_fetch_integers(running->job, running->info, 1);
+    running->has_succeeded = info && *info == 0;
+}
+
+bool job_step(struct job *job, gpublas_step step) {
+    const struct device *device = job->lease.device;
+    size_t bytes = 0;
+    step.type = job->type;
+    if (!job_is_well(job) ||
+        (step.routine != GPUBLAS_ADD &&
+         !lease_check(&job->lease, device->plugin->step_scratch(device->handle, &step, &bytes))))
+        return false;
+    if (bytes > job->scratch.bytes)
+        job->scratch = memory_on_device(&job->memory, (int64_t)bytes);
+    step.scratch = job->scratch;
+    if (step.routine != GPUBLAS_ADD)
+        step.info = job_integers(job, 1);
+    plan_solver_step(&job->plan, &step);
+    if (step.routine == GPUBLAS_ADD)
+        return job_is_well(job);
+    struct running_step running = {job, step.info, false};
+    pool_for(2, 1 + (job->backup_count && !job->backups[job->backup_count - 1].copy), await_step_or_back_up,
+             &running);
+    return running.has_succeeded;
+}
+
+void job_output(struct job *job, struct view device, struct view host) {
+    if (host.rows && host.columns)
+        job->outputs[job->output_count++] = transfer_of(job->type, &host, &device, 1);
+}
+
+/* The backups undo a download that fails half way. */
+bool job_commit(struct job *job) {
+    flush(job);
+    if (!job_is_well(job))
+        return false;
+    take_backups(job);
+    for (int i = 0; i < job->backup_count; i++)
+        job_require(job, job->backups[i].copy, OUTCOME_NO_MEMORY);
+    for (int i = 0; i < job->output_count; i++)
+        plan_download_stored(&job->plan, job->outputs[i]);
+    bool is_spoiled = flush(job) && !job_is_well(job);
+    for (int i = 0; is_spoiled && i < job->backup_count; i++)
+        backup_restore(&job->backups[i]);
+    return job_is_well(job);
+}
