@@ -16,4 +16,4 @@ bench_plain_clblast_la_LIBADD = $(CLBLAST_LIBS) $(OPENCL_LIBS)
 endif
 endif
 
-EXTRA_DIST += bench/cases.py bench/chart.py bench/programs.py bench/sweep.py
+EXTRA_DIST += bench/cases.py bench/chart.py bench/linalg.py bench/programs.py bench/sweep.py

@@ -15,6 +15,7 @@ _Thread_local struct arrival arrival;
 static const struct family *const families[] = {[FAMILY_LEVEL3] = &level3_family,
                                                 [FAMILY_BATCH] = &batch_family,
                                                 [FAMILY_DOT] = &dot_family,
+                                                [FAMILY_COPY] = &copy_family,
                                                 [FAMILY_LAPACK] = &lapack_family};
 _Static_assert(COUNT_OF(families) == FAMILIES, "every family has its functions");
 

@@ -21,7 +21,7 @@ struct family {
     void (*conclude)(const struct context *context);
 };
 
-extern const struct family level3_family, batch_family, dot_family, lapack_family;
+extern const struct family level3_family, batch_family, dot_family, copy_family, lapack_family;
 
 /* No device is quicker than a core below a gemm of about order 100. Shorter calls from many threads would
  * also queue for the model's lock. */

@@ -19,21 +19,28 @@ libgpublas_libcore_la_SOURCES = \
 	libgpublas/call/pack.h libgpublas/call/routine.c libgpublas/call/routine.h libgpublas/call/routines.def \
 	libgpublas/call/rows.h libgpublas/call/task.c libgpublas/call/task.h libgpublas/call/view.c \
 	libgpublas/call/view.h libgpublas/call/work.h \
-	libgpublas/families/blas.c libgpublas/families/lapack.c \
+	libgpublas/families/blas.c libgpublas/families/copy.c libgpublas/families/lapack.c \
 	libgpublas/host/binding.c libgpublas/host/binding.h libgpublas/host/blas.c libgpublas/host/blas.h \
 	libgpublas/host/kernels.c libgpublas/host/kernels.h libgpublas/host/kernels.inc libgpublas/host/run.c \
 	libgpublas/host/run.h libgpublas/host/spelling.c libgpublas/host/spelling.h libgpublas/host/threads.c \
 	libgpublas/host/threads.h \
 	libgpublas/lapack/algebra.c libgpublas/lapack/algebra.h libgpublas/lapack/backup.c \
-	libgpublas/lapack/backup.h libgpublas/lapack/driver.c libgpublas/lapack/driver.h libgpublas/lapack/job.c \
-	libgpublas/lapack/job.h libgpublas/lapack/memory.c libgpublas/lapack/memory.h libgpublas/lapack/probe.c \
-	libgpublas/lapack/probe.h libgpublas/lapack/qr.c libgpublas/lapack/qr.h libgpublas/lapack/spectrum.c \
-	libgpublas/lapack/spectrum.h libgpublas/lapack/systems.c libgpublas/lapack/systems.h \
-	libgpublas/lapack/workspace.c libgpublas/lapack/workspace.h \
-	libgpublas/lapack/drivers/geqrf.c libgpublas/lapack/drivers/gesv.c libgpublas/lapack/drivers/getrf.c \
-	libgpublas/lapack/drivers/getri.c libgpublas/lapack/drivers/getrs.c libgpublas/lapack/drivers/orgqr.c \
-	libgpublas/lapack/drivers/posv.c libgpublas/lapack/drivers/potrf.c libgpublas/lapack/drivers/potrs.c \
-	libgpublas/lapack/drivers/syevd.c \
+	libgpublas/lapack/backup.h libgpublas/lapack/driver.c libgpublas/lapack/driver.h \
+	libgpublas/lapack/general.c libgpublas/lapack/general.h libgpublas/lapack/given.c \
+	libgpublas/lapack/given.h libgpublas/lapack/hermitian.c libgpublas/lapack/hermitian.h \
+	libgpublas/lapack/job.c libgpublas/lapack/job.h libgpublas/lapack/lines.c libgpublas/lapack/lines.h \
+	libgpublas/lapack/memory.c libgpublas/lapack/memory.h libgpublas/lapack/polar.c \
+	libgpublas/lapack/polar.h libgpublas/lapack/probe.c libgpublas/lapack/probe.h libgpublas/lapack/qr.c \
+	libgpublas/lapack/qr.h libgpublas/lapack/signs.c libgpublas/lapack/signs.h libgpublas/lapack/singular.c \
+	libgpublas/lapack/singular.h libgpublas/lapack/spectrum.c libgpublas/lapack/spectrum.h \
+	libgpublas/lapack/streamed.c libgpublas/lapack/streamed.h libgpublas/lapack/systems.c \
+	libgpublas/lapack/systems.h libgpublas/lapack/workspace.c libgpublas/lapack/workspace.h \
+	libgpublas/lapack/drivers/condition.c libgpublas/lapack/drivers/geev.c libgpublas/lapack/drivers/gels.c \
+	libgpublas/lapack/drivers/gelsd.c libgpublas/lapack/drivers/geqrf.c libgpublas/lapack/drivers/gesv.c \
+	libgpublas/lapack/drivers/gesvd.c libgpublas/lapack/drivers/getrf.c libgpublas/lapack/drivers/invert.c \
+	libgpublas/lapack/drivers/orgqr.c libgpublas/lapack/drivers/posv.c libgpublas/lapack/drivers/potrf.c \
+	libgpublas/lapack/drivers/solve.c libgpublas/lapack/drivers/syevd.c libgpublas/lapack/drivers/syevr.c \
+	libgpublas/lapack/drivers/sygvd.c \
 	libgpublas/offload/dot.c libgpublas/offload/layout.c libgpublas/offload/layout.h \
 	libgpublas/offload/lease.c libgpublas/offload/lease.h libgpublas/offload/level3.c \
 	libgpublas/offload/offload.h libgpublas/offload/outcome.h libgpublas/offload/pipeline.c \

@@ -26,7 +26,7 @@ enum routine_id {
     ROUTINE_IDS
 };
 
-enum family_id { FAMILY_LEVEL3, FAMILY_BATCH, FAMILY_DOT, FAMILY_LAPACK, FAMILIES };
+enum family_id { FAMILY_LEVEL3, FAMILY_BATCH, FAMILY_DOT, FAMILY_COPY, FAMILY_LAPACK, FAMILIES };
 
 /* The register in which a real value is returned. A float is in its low half, unless the library follows
  * f2c. For a subroutine it holds nothing of use. */
@@ -38,7 +38,7 @@ typedef result_register forwarder(void *function, void *const at[ARGUMENTS]);
 struct routine {
     const char *name; /* without the type's letter */
     enum family_id family;
-    gpublas_routine operation; /* for BLAS */
+    gpublas_routine operation; /* GPUBLAS_ROUTINES for LAPACK and for copies */
     /* The real form and the complex one; NULLs for one that does not exist. */
     struct form {
         const enum argument *arguments; /* in Fortran's order, up to ARG_END */

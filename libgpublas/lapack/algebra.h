@@ -32,6 +32,15 @@ static inline struct view columns_of(struct view a, int64_t first, int64_t count
     return view_part(a, (struct region){0, first, view_height(&a), count});
 }
 
+/* As a row. */
+static inline struct view diagonal_of(struct view a) {
+    a.matrix.ld++;
+    return view_dense(a.matrix, 1, min_int(a.rows, a.columns));
+}
+
+/* A BLAS operation from the left, still without b. */
+gpublas_op operation_on(gpublas_type type, gpublas_routine routine, struct view a, struct view c);
+
 /* c = alpha a + beta c. A factor of 0 leaves its operand unread. */
 void add(struct job *job, double alpha, struct view a, double beta, struct view c);
 struct view copy(struct job *job, struct view a);
@@ -41,6 +50,10 @@ void shift_diagonal(struct job *job, struct view a, double amount);
 
 /* Zeros, with this on the diagonal. */
 struct view diagonal_matrix(struct job *job, int64_t rows, int64_t columns, double diagonal);
+
+struct view diagonal_from(struct job *job, const double *values, int64_t count);
+/* A copy of this many rows. */
+struct view with_zeros_below(struct job *job, struct view a, int64_t rows);
 
 /* c = alpha a b + beta c, for general matrices. */
 void multiply(struct job *job, double alpha, struct view a, struct view b, double beta, struct view c);

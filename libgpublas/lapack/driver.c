@@ -5,6 +5,7 @@
 #define ONLY_LEVEL3(...)
 #define ONLY_BATCH(...)
 #define ONLY_DOT(...)
+#define ONLY_COPY(...)
 #define ONLY_LAPACK(...) __VA_ARGS__
 
 #define ROUTINE(name, types, family, file, ...) ONLY_##family(extern const struct driver file##_driver;)
@@ -31,8 +32,7 @@ struct work work_of(const struct call *call, struct cost cost) {
 }
 
 bool letter_is(const struct call *call, enum argument argument, const char *letters) {
-    char letter = call_letter(call, argument);
-    return letter && strchr(letters, letter);
+    return call->at[argument] && call_letter(call, argument) && strchr(letters, call_letter(call, argument));
 }
 
 /* A matrix's leading dimension follows it in every argument list. A vector has none. */

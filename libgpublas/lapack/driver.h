@@ -5,12 +5,23 @@
 #include "lapack/job.h"
 #include "lapack/workspace.h"
 
+struct blas;
+struct device_set;
+
 struct description {
     /* All other calls go to the host, which reports bad arguments and has the options that we lack. */
     bool is_accepted;
     operation_set operations;
     struct work work;
-    double least_workspace[WORKSPACES];
+    double least_workspace[WORKSPACES]; /* or more, where only the host knows */
+
+    /* The rest is optional. */
+    double host_serial_seconds; /* beside the work, and whatever the host's threads */
+    /* For a device that lacks the operations or the memory. It needs only what every device has. */
+    enum outcome (*run_streamed)(const struct call *call, const struct device_set *devices,
+                                 struct blas *host);
+    /* Makes the choices that LAPACK leaves free, in a finished call: see signs.h. */
+    void (*settle)(const struct call *call);
 };
 
 struct driver {
@@ -36,6 +47,7 @@ static inline double amount(const struct call *call, enum argument argument) {
     return (double)call_integer(call, argument);
 }
 
+/* False if the routine has no such argument. */
 bool letter_is(const struct call *call, enum argument argument, const char *letters);
 
 /* Whether a matrix argument is not empty, and has a valid leading dimension. */

@@ -95,10 +95,18 @@ struct view job_host_matrix(struct job *job, int64_t rows, int64_t columns) {
 }
 
 /* Within this range a check's products neither overflow nor lose digits to underflow. */
-static bool is_well_scaled(gpublas_type type, double norm) {
+enum outcome outcome_of_scale(gpublas_type type, double norm) {
     bool twice = gpublas_type_is_double(type);
     double margin = twice ? 0x1p80 : 0x1p40;
-    return norm >= (twice ? DBL_MIN : FLT_MIN) * margin && norm <= (twice ? DBL_MAX : FLT_MAX) / margin;
+    if (!isfinite(norm))
+        return OUTCOME_NOT_FINITE;
+    return norm >= (twice ? DBL_MIN : FLT_MIN) * margin && norm <= (twice ? DBL_MAX : FLT_MAX) / margin
+               ? OUTCOME_DONE
+               : OUTCOME_BADLY_SCALED;
+}
+
+void job_require_scale(struct job *job, double norm) {
+    job_require(job, !outcome_of_scale(job->type, norm), outcome_of_scale(job->type, norm));
 }
 
 struct input job_input(struct job *job, struct view host, unsigned use) {
@@ -117,7 +125,7 @@ struct input job_input(struct job *job, struct view host, unsigned use) {
         job_require(job, isfinite(sums[j]), OUTCOME_NOT_FINITE);
         input.norm = max_real(input.norm, sums[j]);
     }
-    job_require(job, is_well_scaled(job->type, input.norm), OUTCOME_BADLY_SCALED);
+    job_require_scale(job, input.norm);
     return input;
 }
 

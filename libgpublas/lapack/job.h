@@ -20,6 +20,9 @@ bool job_is_well(const struct job *job);
 /* Fails the job unless the condition holds. */
 void job_require(struct job *job, bool condition, enum outcome otherwise);
 
+/* Whether a matrix of this norm is finite, and far enough from underflow and overflow for a check. */
+enum outcome outcome_of_scale(gpublas_type type, double norm);
+void job_require_scale(struct job *job, double norm);
 /* Says that a first result has failed its check, and that another method is being tried. */
 void job_note_remedy(struct job *job);
 
@@ -31,8 +34,8 @@ void *job_host_memory(struct job *job, int64_t bytes);
 /* One of the caller's matrices, on the device. */
 struct input {
     struct view host, device;
-    double norm; /* the 1-norm of its stored part, to within a factor of 1.5 */
-    const _Atomic double *column_norms;
+    double norm;                        /* the 1-norm of its stored part, to within a factor of 1.5 */
+    const _Atomic double *column_norms; /* may be NULL */
 };
 
 enum use {

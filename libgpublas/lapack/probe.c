@@ -55,17 +55,6 @@ void scale_rows(gpublas_type type, struct view host, const double *factors) {
         }
 }
 
-void exchange_rows(gpublas_type type, struct view host, const int64_t *pivots, int64_t count) {
-    for (int64_t j = 0; j < host.columns && pivots; j++)
-        for (int64_t i = 0; i < count; i++) {
-            char *here = view_element(&host, type, i, j),
-                 *there = view_element(&host, type, pivots[i] - 1, j);
-            scalar held = element_load(type, here);
-            element_store(type, here, element_load(type, there));
-            element_store(type, there, held);
-        }
-}
-
 bool agree(gpublas_type type, struct view got, struct view wanted, int64_t order, double norm) {
     double difference = 0;
     if (!got.matrix.memory || !wanted.matrix.memory)
@@ -91,4 +80,33 @@ bool has_orthonormal_columns(struct job *job, struct view q) {
     struct view z = host_probes(job, view_width(&q));
     struct view back = times(job, adjoint(job, q), times(job, q, job_send(job, z)));
     return agree(job_type(job), job_fetch(job, back), z, view_height(&q), 1);
+}
+
+bool maps_columns(struct job *job, struct view a, struct view from, struct view to, const double *values,
+                  double norm) {
+    struct view scaled = host_probes(job, a.rows);
+    scale_rows(job_type(job), scaled, values);
+    struct view wanted = times(job, a, times(job, from, probes(job, a.rows)));
+    return agree_on_device(job, times(job, to, job_send(job, scaled)), wanted, a.rows, norm);
+}
+
+const scalar *absolute_sums(struct job *job, struct view host) {
+    scalar *sums = job_host_memory(job, view_width(&host) * (int64_t)sizeof *sums);
+    if (sums)
+        sum_columns(job_type(job), host, NULL, sums);
+    return sums;
+}
+
+double exact_norm(struct job *job, struct view host) {
+    const scalar *sums = absolute_sums(job, host);
+    double norm = 0;
+    for (int64_t j = 0; sums && j < view_width(&host); j++)
+        norm = max_real(norm, __real__ sums[j]);
+    return norm;
+}
+
+double power_of_two_above(double norm) {
+    int exponent;
+    frexp(norm, &exponent);
+    return ldexp(1, exponent);
 }

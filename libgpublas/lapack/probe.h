@@ -4,6 +4,7 @@
 #define GPUBLAS_LAPACK_PROBE_H
 
 #include "lapack/algebra.h"
+#include "lapack/lines.h"
 
 enum { PROBES = 4 };
 
@@ -20,11 +21,9 @@ void fill_at_random(gpublas_type type, struct view host, uint64_t seed);
 struct view host_probes(struct job *job, int64_t rows);
 struct view probes(struct job *job, int64_t rows);
 
-/* These four work on host matrices. The first gives NaN if an element is one. */
+/* These three work on host matrices. The first gives NaN if an element is one. */
 double largest_element(gpublas_type type, struct view host);
 void scale_rows(gpublas_type type, struct view host, const double *factors);
-/* Applies LAPACK's pivots. */
-void exchange_rows(gpublas_type type, struct view host, const int64_t *pivots, int64_t count);
 /* Whether two products agree as they do when their matrices, of this order and norm, are within the bounds of
  * LAPACK's own tests. */
 bool agree(gpublas_type type, struct view got, struct view wanted, int64_t order, double norm);
@@ -36,5 +35,14 @@ bool agree_on_device(struct job *job, struct view got, struct view wanted, int64
 double norm_from_product(struct job *job, struct view product, int64_t order);
 
 bool has_orthonormal_columns(struct job *job, struct view q);
+/* Whether A from = to diag(values), for square matrices. */
+bool maps_columns(struct job *job, struct view a, struct view from, struct view to, const double *values,
+                  double norm);
+
+/* Of a host matrix: each column's sum of absolute values, and the largest of those. */
+const scalar *absolute_sums(struct job *job, struct view host);
+double exact_norm(struct job *job, struct view host);
+/* For a norm that goes into a result, since its last bits depend on the order of its sum. */
+double power_of_two_above(double norm);
 
 #endif

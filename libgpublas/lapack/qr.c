@@ -16,9 +16,15 @@ void apply_q(struct job *job, const struct reflectors *qr, bool adjoint_of_q, st
     job_require(job, job_step(job, step), OUTCOME_INACCURATE);
 }
 
+void apply_q_checked(struct job *job, const struct reflectors *qr, bool adjoint_of_q, struct view x) {
+    struct view z = probes(job, x.columns), wanted = times(job, x, z);
+    apply_q(job, qr, adjoint_of_q, x);
+    apply_q(job, qr, adjoint_of_q, wanted);
+    job_require(job, agree_on_device(job, times(job, x, z), wanted, x.rows, 0), OUTCOME_INACCURATE);
+}
+
 struct view q_times(struct job *job, const struct reflectors *qr, struct view x) {
-    struct view y = diagonal_matrix(job, qr->a.rows, view_width(&x), 0);
-    add(job, 1, x, 0, rows_of(y, 0, view_height(&x)));
+    struct view y = with_zeros_below(job, x, qr->a.rows);
     apply_q(job, qr, false, y);
     return y;
 }

@@ -15,7 +15,4 @@ struct spectrum {
  * have no residual to check. */
 struct spectrum diagonalize(struct job *job, struct view a, double norm);
 
-/* Adds a symmetric matrix of noise, whose norm is a few units in the last place of this one. */
-void add_noise(struct job *job, struct view a, double norm);
-
 #endif

@@ -14,7 +14,7 @@ struct factors cholesky_factors(gpublas_type type, struct view a) {
     return (struct factors){a.lower ? stored : other, a.lower ? other : stored, NULL, 0};
 }
 
-static bool are_pivots(const int64_t *pivots, int64_t count, int64_t rows) {
+bool are_pivots(const int64_t *pivots, int64_t count, int64_t rows) {
     for (int64_t i = 0; pivots && i < count; i++)
         if (pivots[i] <= i || pivots[i] > rows)
             return false;
@@ -35,7 +35,7 @@ struct factors factor_lu(struct job *job, const struct input *a) {
     factors.norm = a->norm;
     job_require(job, are_pivots(factors.pivots, count, m), OUTCOME_INACCURATE);
     struct view got = job_fetch(job, factors_times(job, &factors, z)), wanted = job_fetch(job, az);
-    exchange_rows(job_type(job), wanted, factors.pivots, count);
+    exchange_rows(job_type(job), wanted, factors.pivots, count, false);
     job_require(job, agree(job_type(job), got, wanted, max_int(m, n), a->norm), OUTCOME_INACCURATE);
     return factors;
 }
@@ -54,9 +54,8 @@ struct factors factor_cholesky(struct job *job, const struct input *a) {
     return factors;
 }
 
-/* The triangles of op(A). With a transpose, the row exchanges apply to its columns. */
-static struct factors transposed(const struct job *job, struct factors factors, char trans) {
-    bool conjugates = trans == 'C' && gpublas_type_is_complex(job_type(job));
+struct factors factors_transposed(gpublas_type type, struct factors factors, char trans) {
+    bool conjugates = trans == 'C' && gpublas_type_is_complex(type);
     struct view left = view_transposed(factors.left, conjugates),
                 right = view_transposed(factors.right, conjugates);
     if (trans != 'N') {
@@ -67,7 +66,7 @@ static struct factors transposed(const struct job *job, struct factors factors, 
 }
 
 void apply_inverse(struct job *job, const struct factors *factors, char trans, struct view x) {
-    struct factors triangles = transposed(job, *factors, trans);
+    struct factors triangles = factors_transposed(job_type(job), *factors, trans);
     if (factors->pivots) {
         char letter = view_letter(&triangles.left);
         gpublas_int64s pivots = job_send_integers(job, factors->pivots, x.rows);
@@ -86,15 +85,15 @@ void apply_inverse(struct job *job, const struct factors *factors, char trans, s
 /* Probes that bring each column of b to the same size. A column that is next to nothing is left so. */
 static struct view column_weights(struct job *job, const struct input *b) {
     double smallest = gpublas_type_is_double(job_type(job)) ? DBL_MIN / DBL_EPSILON : FLT_MIN / FLT_EPSILON;
-    struct view weights = host_probes(job, b->host.columns);
-    double *factors = job_host_memory(job, weights.rows * (int64_t)sizeof *factors);
+    struct view weights = host_probes(job, b->device.columns);
+    double *factors = b->column_norms ? job_host_memory(job, weights.rows * (int64_t)sizeof *factors) : NULL;
     for (int64_t j = 0; factors && j < weights.rows; j++)
         factors[j] = 1 / (b->column_norms[j] > smallest ? b->column_norms[j] : b->norm);
     scale_rows(job_type(job), weights, factors);
     return job_send(job, weights);
 }
 
-static double norm_of(struct job *job, const struct factors *factors) {
+double factors_norm(struct job *job, const struct factors *factors) {
     int64_t n = factors->left.rows;
     return factors->norm ? factors->norm
                          : norm_from_product(job, factors_times(job, factors, probes(job, n)), n);
@@ -103,12 +102,12 @@ static double norm_of(struct job *job, const struct factors *factors) {
 void solve_system(struct job *job, const struct factors *factors, char trans, const struct input *b) {
     gpublas_type type = job_type(job);
     int64_t n = b->device.rows;
-    struct factors triangles = transposed(job, *factors, trans);
+    struct factors triangles = factors_transposed(job_type(job), *factors, trans);
     struct view weights = column_weights(job, b), bw = times(job, b->device, weights);
     apply_inverse(job, factors, trans, b->device);
     struct view xw = job_fetch(job, times(job, b->device, weights)), wanted = job_fetch(job, bw);
-    exchange_rows(type, trans == 'N' ? wanted : xw, factors->pivots, n);
-    double scale = norm_of(job, &triangles) * largest_element(type, xw);
+    exchange_rows(type, trans == 'N' ? wanted : xw, factors->pivots, n, false);
+    double scale = factors_norm(job, &triangles) * largest_element(type, xw);
     struct view got = job_fetch(job, factors_times(job, &triangles, job_send(job, xw)));
     job_require(job, agree(type, got, wanted, n, scale), OUTCOME_INACCURATE);
 }
@@ -121,30 +120,14 @@ struct view invert(struct job *job, const struct factors *factors) {
     apply_inverse(job, factors, 'C', y);
     struct view x = copy(job, adjoint(job, y)), z = host_probes(job, n), on_device = job_send(job, z);
     struct view az = job_fetch(job, factors_times(job, factors, on_device));
-    for (int64_t i = n; i-- > 0 && factors->pivots && az.rows;)
-        exchange_rows(type, rows_of(az, i, n - i), &(int64_t){factors->pivots[i] - i}, 1);
+    exchange_rows(type, az, factors->pivots, n, true);
     double scale = norm_from_product(job, times(job, x, on_device), n) * largest_element(type, az);
     job_require(job, agree(type, job_fetch(job, times(job, x, job_send(job, az))), z, n, scale),
                 OUTCOME_INACCURATE);
     return x;
 }
 
-int64_t *read_pivots(struct job *job, const struct call *call, int64_t count) {
-    int64_t *pivots = job_host_memory(job, count * (int64_t)sizeof *pivots);
-    for (int64_t i = 0; pivots && i < count; i++)
-        pivots[i] = call_integer_at(call, ARG_ipiv, i);
-    job_require(job, are_pivots(pivots, count, count), OUTCOME_UNSUPPORTED);
-    return job_is_well(job) ? pivots : NULL;
-}
-
 void store_pivots(const struct call *call, const int64_t *pivots, int64_t count) {
     for (int64_t i = 0; i < count; i++)
         call_store_integer(call, ARG_ipiv, i, pivots[i]);
-}
-
-bool has_zero_on_diagonal(gpublas_type type, struct view host) {
-    for (int64_t i = 0; i < host.rows && !host.unit; i++)
-        if (element_load(type, view_element(&host, type, i, i)) == 0)
-            return true;
-    return false;
 }

@@ -23,6 +23,10 @@ struct factors cholesky_factors(gpublas_type type, struct view a);
 struct factors factor_lu(struct job *job, const struct input *a);
 struct factors factor_cholesky(struct job *job, const struct input *a);
 
+/* The triangles of op(A). With a transpose, the row exchanges apply to its columns. */
+struct factors factors_transposed(gpublas_type type, struct factors factors, char trans);
+/* An estimate, unless it is known. */
+double factors_norm(struct job *job, const struct factors *factors);
 /* The matrix times z, but for the row exchanges. */
 struct view factors_times(struct job *job, const struct factors *factors, struct view z);
 
@@ -33,11 +37,8 @@ void solve_system(struct job *job, const struct factors *factors, char trans, co
 /* A new matrix X, checked for a small X A - I as LAPACK's inverses are. */
 struct view invert(struct job *job, const struct factors *factors);
 
-/* The caller's pivots; NULL if getrf cannot have given them. */
-int64_t *read_pivots(struct job *job, const struct call *call, int64_t count);
+/* Whether getrf can have given these. */
+bool are_pivots(const int64_t *pivots, int64_t count, int64_t rows);
 void store_pivots(const struct call *call, const int64_t *pivots, int64_t count);
-
-/* Whether a host matrix has a zero on its diagonal, which LAPACK reports and no solve would. */
-bool has_zero_on_diagonal(gpublas_type type, struct view host);
 
 #endif

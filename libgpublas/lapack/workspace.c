@@ -47,7 +47,7 @@ static double rounded_up(gpublas_type type, double length) {
 void workspace_report_lengths(const struct call *call, void *host, const double least[WORKSPACES]) {
     struct lengths optimal = ask_host(call, host, least);
     for (enum workspace space = 0; space < WORKSPACES && call->at[ARG_lwork]; space++) {
-        double length = optimal.of[space];
+        double length = optimal.of[space] < INT64_MAX ? optimal.of[space] : 1;
         if (!call->at[ARG_work + space] || length < 1)
             continue;
         if (space == IWORK)

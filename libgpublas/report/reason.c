@@ -18,11 +18,13 @@ const struct reason_text reasons[REASONS] = {
          "the GPU admits one process, and the program may want it; naming a backend overrides this"},
     [REASON_ROUNDING] = {"rounding", "the caller had set a directed rounding mode"},
     [REASON_UNAVAILABLE] = {"unavailable", "the named backend cannot run; gpublas info says why"},
-    [REASON_UNSUPPORTED] = {"unsupported", "the backend lacks this routine or precision"},
+    [REASON_UNSUPPORTED] = {"unsupported", "the backend lacks this routine, option or precision"},
     [REASON_FAULT] = {"fault", "the device failed, and the host finished the call"},
     [REASON_MEMORY] = {"memory", "the operands did not fit the device's memory"},
     [REASON_NOT_FINITE] = {"not_finite", "a NaN or Inf in the data needed the host's care"},
-    [REASON_SINGULAR] = {"singular", "the matrix was singular or indefinite, so the host redid the call"},
+    [REASON_SINGULAR] =
+        {"singular",
+         "the matrix was singular or indefinite, or its rank unclear, so the host redid the call"},
     [REASON_BADLY_SCALED] =
         {"badly_scaled", "a matrix was zero, or too near underflow or overflow for a result to be checked"},
     [REASON_INACCURATE] = {"inaccurate", "the device's result failed its check, so the host redid the call"},

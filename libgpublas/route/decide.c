@@ -12,18 +12,24 @@ static struct decision on_host(enum reason reason) {
     return (struct decision){.target = ON_HOST, .reason = reason};
 }
 
+/* Such a call keeps the host's signs. Only first guesses decide, so that every run agrees. */
+static bool is_short_with_free_signs(const struct demand *demand) {
+    return demand->has_free_signs &&
+           demand->host_seconds - cost_on_devices(&demand->work, 0, 1) < SECONDS_TO_EARN_A_START / 2;
+}
+
 static enum reason reason_to_stay(const struct call_facts *call) {
     double flops = call->demand->work.flops;
     if (call->host_is_named)
         return REASON_FORCED;
     if (call->has_min_size && call->demand->operations && (call->is_small || flops < call->min_size_flops))
         return REASON_MIN_SIZE;
-    if (call->is_small)
+    if (call->is_small || (!call->demand->operations && !call->demand->prefers_threads))
         return REASON_SMALL;
     /* The core settles these itself, since some libraries read the inputs although alpha is 0. */
-    if (flops == 0)
+    if (flops == 0 && call->demand->operations)
         return REASON_TRIVIAL;
-    if (!follows_rule(call) && flops < call->demand->fewest_flops)
+    if (!follows_rule(call) && (flops < call->demand->fewest_flops || is_short_with_free_signs(call->demand)))
         return REASON_SMALL;
     if (!call->rounds_to_nearest)
         return REASON_ROUNDING;

@@ -11,6 +11,7 @@ struct demand {
     double threads_seconds;   /* a guess for our worker threads; 0 if they cannot take the call */
     double host_seconds;      /* a guess for the host, where the work alone would mislead; else 0 */
     bool prefers_threads;     /* under `auto`, whatever the timings */
+    bool has_free_signs;      /* the host's result and a device's may differ by more than rounding */
     bool needs_host;
 };
 

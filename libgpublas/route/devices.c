@@ -122,6 +122,21 @@ struct offer devices_start(const struct wish *wish, double seconds) {
     }
 }
 
+bool devices_may_have_solver(void) {
+    const struct search *search = search_for(NULL);
+    for (double since = now(); search->has_solver == ANSWER_UNKNOWN; wait_a_moment(since)) {
+        enum availability availability = search_look(NULL, since).availability;
+        if (availability == NOT_STARTED)
+            search_start(NULL, (struct order){.type = GPUBLAS_D,
+                                              .operations = OPERATION(ADD),
+                                              .warms_up = true,
+                                              .avoids_exclusive = process_has_gpu_runtime()});
+        else if (availability != STARTING)
+            break;
+    }
+    return search->has_solver == ANSWER_YES;
+}
+
 double offer_guess(const struct offer *offer, const struct work *work) {
     const struct device_set *set = offer->open.count ? &offer->open : &offer->closed;
     return guess_for(set->devices, set->count, work);

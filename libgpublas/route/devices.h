@@ -29,6 +29,9 @@ struct offer devices_offer(const struct wish *wish);
 /* Starts what the offer lacks, and waits for it for at most `seconds`. Returns the offer as it is then. */
 struct offer devices_start(const struct wish *wish, double seconds);
 
+/* Whether a plugin with LAPACK's steps can be loaded here. The first call waits for a helper to say. */
+bool devices_may_have_solver(void);
+
 /* The first guess for the devices of an offer, open or not. */
 double offer_guess(const struct offer *offer, const struct work *work);
 

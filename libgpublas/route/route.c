@@ -132,6 +132,7 @@ static struct decision consult_devices(struct route *route, const struct call *c
         decision = use_cpu_library(route, call, facts, named);
     if (named && decision.reason == REASON_UNAVAILABLE)
         backend_warn_unavailable(named, named->cause);
+    route->depends_on_timing = !wish.is_repeatable;
     route->waited = now() - wish.since;
     return decision;
 }

@@ -11,7 +11,8 @@ struct route {
     enum target target;
     enum reason reason;
     bool teaches;
-    struct blas *library; /* on the host: a CPU plugin's, in place of the program's own */
+    bool depends_on_timing; /* another run of the program may choose otherwise */
+    struct blas *library;   /* on the host: a CPU plugin's, in place of the program's own */
     struct device_set devices;
     struct forecast forecast;
     double waited; /* for a device to start */

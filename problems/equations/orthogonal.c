@@ -47,5 +47,39 @@ static void check_q(struct check *check) {
                  "Q is not the reflectors' product");
 }
 
-const struct equation orthogonal_equations[] = {
-    {" geqrf ", prepare_geqrf, check_reflectors, {0}}, {" orgqr ungqr ", prepare_orgqr, check_q, {0}}, {0}};
+static void prepare_fit(struct system *system) {
+    int64_t *value = system->value, longer = max_int(value[ARG_m], value[ARG_n]);
+    char real = real_type_of(system->type);
+    if (value[ARG_trans] == 'T' || value[ARG_trans] == 'C')
+        value[ARG_trans] = is_complex_type(system->type) ? 'C' : 'T';
+    give_original(system);
+    struct matrix given = *give_matrix(system, ARG_b, longer, value[ARG_nrhs]);
+    given.rows = value[ARG_trans] && value[ARG_trans] != 'N' ? value[ARG_n] : value[ARG_m];
+    matrix_randomise(&given, 0, 1);
+    give_vector(system, ARG_s, real, shorter_side(system));
+    give_vector(system, ARG_rank, INTEGERS, 1);
+    matrix_set(give_vector(system, ARG_rcond, real, 1), 0, 0, 0,
+               (long double)(longer + 100) * epsilon_of_type(real));
+    value[ARG_lwork] =
+        value[ARG_trans] ? shorter_side(system) + max_int(shorter_side(system), value[ARG_nrhs]) : 0;
+}
+
+/* The residual is orthogonal to the matrix's columns. The tests also compare the solution with the host's,
+ * which shows that it is the shortest. */
+static void check_fit(struct check *check) {
+    const int64_t *value = check->system->value;
+    bool is_plain = !value[ARG_trans] || value[ARG_trans] == 'N';
+    char forth = is_plain ? 'N' : 'C', back = is_plain ? 'C' : 'N';
+    struct linear_map a = original_of(check), b = old_array_of(check, ARG_b);
+    b.matrix.rows = value[is_plain ? ARG_m : ARG_n];
+    struct vector *w = random_vector(check, value[ARG_nrhs]),
+                  *x = apply(check, corner_of(check, ARG_b, value[is_plain ? ARG_n : ARG_m], value[ARG_nrhs]),
+                             'N', w);
+    demand_close(check, apply(check, a, back, apply(check, a, forth, x)),
+                 apply(check, a, back, apply(check, b, 'N', w)), "the normal equations do not hold");
+}
+
+const struct equation orthogonal_equations[] = {{" geqrf ", prepare_geqrf, check_reflectors, {0}},
+                                                {" orgqr ungqr ", prepare_orgqr, check_q, {0}},
+                                                {" gels gelsd ", prepare_fit, check_fit, {0}},
+                                                {0}};

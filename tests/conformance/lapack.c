@@ -146,14 +146,14 @@ static void tiny_and_huge_matrices(void **state) {
     for_each_kind(8, at_each_scale);
 }
 
-static bool reports_a_zero_pivot(const struct routine *routine) {
+static bool is_among(const struct routine *routine, const char *names) {
     char name[32];
     snprintf(name, sizeof name, " %s ", routine->name);
-    return strstr(" getrf gesv getri potrf posv potri trtri trtrs ", name);
+    return strstr(names, name);
 }
 
 static void with_a_zero_column(const struct routine *routine, char type) {
-    if (!reports_a_zero_pivot(routine))
+    if (!is_among(routine, " getrf gesv getri potrf posv potri trtri trtrs "))
         return;
     struct system system = system_random(routine, type, 2, 140);
     system.value[ARG_m] = system.value[ARG_n];
@@ -177,7 +177,9 @@ static void with_a_non_finite_value(const struct routine *routine, char type) {
     const struct matrix *spoiled =
         &system.array[system_takes(&system, ARG_nrhs) && random_between(0, 1) ? ARG_b : ARG_a];
     bool is_upper = spoiled == &system.array[ARG_a] && system_triangle(&system) == 'U';
-    matrix_set(spoiled, 0, is_upper ? 0 : 1, is_upper ? 1 : 0, random_between(0, 1) ? NAN : INFINITY);
+    /* LAPACK's own SVD may never return from an Inf. */
+    matrix_set(spoiled, 0, is_upper ? 0 : 1, is_upper ? 1 : 0,
+               system_takes(&system, ARG_s) || random_between(0, 1) ? NAN : INFINITY);
     assert_redone_by_host(&system, "not_finite");
 }
 
@@ -186,13 +188,23 @@ static void non_finite_input(void **state) {
     for_each_kind(6, with_a_non_finite_value);
 }
 
+static bool only_solves(const struct routine *routine) {
+    return is_among(routine, " getrs potrs trtrs ");
+}
+
 static void beyond_a_megabyte(const struct routine *routine, char type) {
     if (type != 'z')
         return;
-    struct system system = system_random(routine, type, 260, 280);
+    struct system system = system_random(routine, type, 260, 265);
     system.value[ARG_k] = system.value[ARG_n];
     system_prepare(&system, backend);
-    assert_redone_by_host(&system, "memory");
+    if (!only_solves(routine)) {
+        assert_redone_by_host(&system, "memory");
+        return;
+    }
+    assert_went(call(&system), backend, "forced");
+    system_assert_right(&system);
+    system_destroy(&system);
 }
 
 static void matrices_that_do_not_fit(void **state) {
@@ -222,7 +234,7 @@ static void the_checks_can_fail(void **state) {
 }
 
 static bool can_run(void) {
-    struct system probe = system_plain(&routines[ROUTINE_getrf], 'd', 8);
+    struct system probe = system_plain(&routines[ROUTINE_getrs], 'd', 8);
     system_prepare(&probe, backend);
     gpublas_counter counter = call(&probe);
     system_destroy(&probe);

@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# The LAPACK suite on the test device, and on cuBLAS where that can run.
+# The LAPACK suite on the test device, and on cuBLAS where that can run. Devices without steps only solve.
 # shellcheck source=tests/robustness/common.sh
 . "$(dirname "$0")/common.sh"
 
+suite() {
+    timeout 600 "$build/tests/conformance/lapack" "$@" || [[ $? = 77 && $1 != testdevice ]]
+}
+
 for backend in testdevice cublas; do
-    for memory in '' 1M; do
-        GPUBLAS_DEVICE_MEMORY=$memory timeout 300 "$build/tests/conformance/lapack" $backend ||
-            [ "$?,$backend" = 77,cublas ]
-    done
+    suite $backend
+    GPUBLAS_DEVICE_MEMORY=1M suite $backend
 done
+TEST_DEVICE_NO_STEPS=1 suite testdevice 1 getrs potrs trtrs

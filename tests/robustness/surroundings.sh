@@ -19,8 +19,8 @@ done
 expect 'testdevice min_size 1' '' "GPUBLAS_PLUGIN_PATH=$plugins:$GPUBLAS_PLUGIN_PATH" GPUBLAS_MIN_SIZE=1
 
 mkdir "$scratch/crowd"
-touch "$scratch"/crowd/plugin{1..40}.so
-expect 'testdevice forced 1' '' "GPUBLAS_PLUGIN_PATH=$GPUBLAS_PLUGIN_PATH:$scratch/crowd" GPUBLAS_BACKEND=testdevice
+touch "$scratch"/crowd/plugin{1..70}.so
+expect 'testdevice forced 1' 'ignoring some files' "GPUBLAS_PLUGIN_PATH=$GPUBLAS_PLUGIN_PATH:$scratch/crowd" GPUBLAS_BACKEND=testdevice
 
 # Nothing comes from the working directory.
 cp "$plugins/old.so" "$plugins/openblas.so"

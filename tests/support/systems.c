@@ -61,13 +61,49 @@ static void assert_same_values(const struct system *system, const struct system 
     }
 }
 
+/* Rows past the solution hold the residual, whose basis is free. */
+static void assert_same_solution(const struct system *system, const struct system *host) {
+    struct check check = check_begin(system), hosts = check_begin(host);
+    int64_t rows = system->value[system->value[ARG_trans] && system->value[ARG_trans] != 'N' ? ARG_m : ARG_n],
+            sides = system->value[ARG_nrhs];
+    struct vector *w = random_vector(&check, sides),
+                  *wanted = apply(&check, corner_of(&hosts, ARG_b, rows, sides), 'N', w);
+    wanted->size *= 30;
+    demand_close(&check, apply(&check, corner_of(&check, ARG_b, rows, sides), 'N', w), wanted,
+                 "the solution is not the host's");
+    check_end(&check);
+    if (check.fault)
+        fail_msg("%s, flavour %d: %s", system_name(system), system->flavour, check.fault);
+}
+
+static void compare_with_host(const struct system *system, const struct system *host) {
+    int64_t shorter = min_int(system->value[ARG_m], system->value[ARG_n]);
+    bool is_fit = system_takes(system, ARG_m) && system_takes(system, ARG_nrhs),
+         has_clear_rank = system->flavour != GRADED;
+    if (system_takes(system, ARG_found) && has_clear_rank)
+        assert_int_equal(system_integer(system, ARG_found, 0), system_integer(host, ARG_found, 0));
+    if (system_takes(system, ARG_rank) && has_clear_rank)
+        assert_int_equal(system_integer(system, ARG_rank, 0), system_integer(host, ARG_rank, 0));
+    if (system_takes(system, ARG_s))
+        assert_same_values(system, host, ARG_s, shorter);
+    else if (system_takes(system, ARG_jobz))
+        assert_same_values(system, host, ARG_w,
+                           system_takes(system, ARG_found) ? system_integer(system, ARG_found, 0) : shorter);
+    if (is_fit && (!system->flavour || (system_takes(system, ARG_rank) && has_clear_rank)))
+        assert_same_solution(system, host);
+    if (system_takes(system, ARG_rcond) && !is_fit && !system->flavour) {
+        long double ratio = creall(matrix_get(&system->array[ARG_rcond], 0, 0, 0) /
+                                   matrix_get(&host->array[ARG_rcond], 0, 0, 0));
+        if (!(ratio > 0.9 && ratio < 1.1))
+            fail_msg("%s: the estimate is %Lg times the host's", system_name(system), ratio);
+    }
+}
+
 void system_assert_right(const struct system *system) {
     const char *fault = system_fault(system);
     if (fault)
         fail_msg("%s", fault);
-    if (!system_takes(system, ARG_jobz))
-        return;
     struct system host = system_on_host(system);
-    assert_same_values(system, &host, ARG_w, system->value[ARG_n]);
+    compare_with_host(system, &host);
     system_destroy(&host);
 }

@@ -85,7 +85,7 @@ gpublas_status kernel_problem_create(const kernel_bench *bench, const kernel_sha
     op.transa = shape->transa;
     op.transb = shape->transb;
     op.batch = shape->batch;
-int64_t end = 0;
+    int64_t end = 0;
     op.a = place(shape, op.transa, op.m, op.k, &end);
     op.b = place(shape, op.transb, op.k, op.n, &end);
     op.c = place(shape, 'N', op.m, op.n, &end);

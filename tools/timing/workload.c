@@ -123,6 +123,8 @@ struct workload workload_parse(const char *text) {
     gpublas_type type;
     const char *name = text_trim(strsep(&rest, ":"));
     workload.routine = routine_named(name, strlen(name), &type);
+    if (workload.routine && workload.routine->family == FAMILY_COPY)
+        die(EXIT_USAGE, "%s: a copy gains only in a run of calls; time a program that makes them", text);
     if (!workload.routine || !rest) {
         char names[512] = "";
         for (int id = 0; id < ROUTINE_IDS; id++)

@@ -1,0 +1,93 @@
+/* Estimating the reciprocal condition number from given factors: gecon, pocon and trcon. The method is
+ * Hager's with Higham's refinements, as in LAPACK, so the estimates agree. */
+#include "lapack/given.h"
+
+#include <math.h>
+
+enum { MOST_ITERATIONS = 5, USUAL_SOLVES = 6 };
+
+static double given_norm(const struct call *call) {
+    return __real__ element_load(type_real(call->type), call->at[ARG_anorm]);
+}
+
+/* LAPACK's careful solves use one thread, and read each triangle twice. */
+static struct description describe(const struct call *call) {
+    double n = amount(call, ARG_n), elements = n * n / (call->at[ARG_uplo] ? 2 : 1),
+           read = USUAL_SOLVES * triangle_count(call) * n * n / 2;
+    return (struct description){
+        .is_accepted = (!call->at[ARG_norm] || letter_is(call, ARG_norm, "1OI")) && has_valid_factors(call) &&
+                       (!call->at[ARG_anorm] || (isfinite(given_norm(call)) && given_norm(call) > 0)),
+        .operations = ALGEBRA,
+        .work = work_of(call, (struct cost){2 * read, elements, 0, 1, 0.005, 3e-3 + 3e-6 * n}),
+        .host_serial_seconds = 1e-10 * read * (double)type_size(call->type)};
+}
+
+struct estimating {
+    struct job *job;
+    struct factors factors;
+    bool is_of_adjoint;
+    struct view x; /* on the host */
+};
+
+static scalar at(const struct estimating *e, int64_t i) {
+    return element_load(job_type(e->job), view_element(&e->x, job_type(e->job), i, 0));
+}
+
+static void set(const struct estimating *e, int64_t i, scalar value) {
+    element_store(job_type(e->job), view_element(&e->x, job_type(e->job), i, 0), value);
+}
+
+/* Replaces x by the inverse, or its adjoint, times x. Returns the 1-norm of that. */
+static double solve(struct estimating *e, bool with_adjoint) {
+    struct input b = {.host = e->x, .device = job_send(e->job, e->x)};
+    solve_system(e->job, &e->factors, with_adjoint != e->is_of_adjoint ? 'C' : 'N', &b);
+    e->x = job_fetch(e->job, b.device);
+    double norm = 0;
+    for (int64_t i = 0; i < e->x.rows; i++)
+        norm += absolute(at(e, i));
+    return norm;
+}
+
+/* The column of the inverse that the gradient at x points to, or `last` if that is as good. */
+static int64_t steepest_column(struct estimating *e, int64_t last) {
+    for (int64_t i = 0; i < e->x.rows; i++)
+        set(e, i, at(e, i) == 0 ? 1 : at(e, i) / absolute(at(e, i)));
+    solve(e, true);
+    int64_t best = max_int(last, 0);
+    for (int64_t i = 0; i < e->x.rows; i++)
+        best = absolute(at(e, i)) > absolute(at(e, best)) ? i : best;
+    return best;
+}
+
+static double norm_of_inverse(struct estimating *e) {
+    int64_t n = e->x.rows;
+    for (int64_t i = 0; i < e->x.rows; i++)
+        set(e, i, 1 / (double)n);
+    double estimate = solve(e, false), earlier = 0;
+    for (int64_t iteration = 1, last = -1, column;
+         iteration < MOST_ITERATIONS && estimate > earlier && (column = steepest_column(e, last)) != last;
+         iteration++, last = column) {
+        for (int64_t i = 0; i < e->x.rows; i++)
+            set(e, i, i == column);
+        earlier = estimate;
+        estimate = max_real(estimate, solve(e, false));
+    }
+    for (int64_t i = 0; i < e->x.rows; i++)
+        set(e, i, (i % 2 ? -1 : 1) * (1 + (double)i / (double)max_int(n - 1, 1)));
+    return max_real(estimate, 2 * solve(e, false) / (3 * (double)n));
+}
+
+static void run(struct job *job, const struct call *call) {
+    int64_t n = call_integer(call, ARG_n);
+    struct estimating estimating = {job, upload_factors(job, call, READS), letter_is(call, ARG_norm, "I"),
+                                    job_host_matrix(job, n, 1)};
+    estimating.factors.norm = factors_norm(job, &estimating.factors);
+    struct view a = estimating.is_of_adjoint ? adjoint(job, given_matrix(call)) : given_matrix(call);
+    double norm = call->at[ARG_anorm] ? given_norm(call) : exact_norm(job, a),
+           inverse = norm_of_inverse(&estimating);
+    job_require_scale(job, inverse);
+    if (job_commit(job))
+        store_reals(call, ARG_rcond, &(double){1 / inverse / norm}, 1);
+}
+
+DRIVER(condition);
