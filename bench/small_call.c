@@ -38,6 +38,12 @@ static void call_ddot(void *function) {
         ((double (*)())function)(&four, a, &four, a, &four);
 }
 
+static void call_dcopy(void *function) {
+    static const int unit = 1;
+    for (int i = 0; i < CALLS; i++)
+        ((void (*)())function)(&four, a, &four, c, &unit);
+}
+
 static double nanoseconds_a_call(void (*call)(void *), void *function) {
     struct timespec start, end;
     clock_gettime(CLOCK_MONOTONIC, &start);
@@ -53,7 +59,7 @@ int main(int argc, char **argv) {
     } routines[] = {{"cblas_dgemm", call_cblas_dgemm},
                     {"dgemm_", call_dgemm},
                     {"cblas_ddot", call_cblas_ddot},
-                    {"ddot_", call_ddot}};
+                    {"ddot_", call_ddot}, {"dcopy_", call_dcopy}};
     void *host = dlopen(argc > 1 ? argv[1] : "libopenblas.so.0", RTLD_NOW | RTLD_GLOBAL);
     if (!host || !dlsym(RTLD_DEFAULT, "gpublas_version")) {
         fprintf(stderr, "%s\n", host ? "run this under gpublas run" : dlerror());

@@ -48,7 +48,8 @@ typedef enum {
     GPUBLAS_TRSM, /* in place on c, by substitution; the order of a is at most `largest_triangle` */
     GPUBLAS_DOT, /* real types: c[0] = the sum of a(i,j) b(i,j) over m x n; ld = m, except for located vectors
                   */
-    /* These are a gpublas_op too. They serve located memory and the checks of LAPACK's results. */
+    /* These are a gpublas_op too. They serve located memory, and symm and hemm the checks of LAPACK's
+       results. */
     GPUBLAS_TRMM, /* in place on c, with trsm's limit */
     GPUBLAS_SYMM,
     GPUBLAS_HEMM,

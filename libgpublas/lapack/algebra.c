@@ -4,8 +4,10 @@
 
 void add(struct job *job, double alpha, struct view a, double beta, struct view c) {
     if (c.rows && c.columns)
-        job_step(job, (gpublas_step){GPUBLAS_ADD, .add = {view_letter(&a), c.rows, c.columns, alpha, beta,
-                                                          a.matrix, c.matrix}});
+        job_step(job,
+                 (gpublas_step){GPUBLAS_ADD,
+                                .add = {view_letter(&a), c.rows, c.columns, alpha, beta, a.matrix, c.matrix}},
+                 OUTCOME_INACCURATE);
 }
 
 struct view copy(struct job *job, struct view a) {
@@ -66,19 +68,40 @@ void multiply(struct job *job, double alpha, struct view a, struct view b, doubl
     job_operate(job, &op);
 }
 
+/* y += a x for `count` blocks, each `step` rows and columns after the last. */
+static void add_block_products(struct job *job, struct view a, struct region block, struct view x,
+                               struct view y, int64_t count, int64_t step) {
+    struct view part = view_part(general(a), block), out = rows_of(y, block.row, block.rows);
+    gpublas_op op = operation_on(job_type(job), GPUBLAS_GEMM, part, out);
+    op.b = rows_of(x, block.column, block.columns).matrix;
+    op.beta = 1;
+    op.batch = count;
+    op.a.stride = step * (a.matrix.ld + 1);
+    op.b.stride = op.c.stride = step;
+    if (!region_is_empty(block))
+        job_operate(job, &op);
+}
+
+/* A triangle is its diagonal and, for each power of two, a run of squares of that size. As batches of gemms
+ * these take a quarter of the time of a library's trmm on a few columns. */
 static struct view trapezoid_times(struct job *job, struct view a, struct view x) {
-    int64_t order = min_int(a.rows, a.columns), height = a.lower || a.transposed ? view_height(&a) : order;
-    struct view y = job_matrix(job, height, x.columns), top = rows_of(y, 0, order);
-    add(job, 1, rows_of(x, 0, order), 0, top);
-    gpublas_op op =
-        operation_on(job_type(job), GPUBLAS_TRMM, view_part(a, (struct region){0, 0, order, order}), top);
-    job_operate(job, &op);
-    if (a.lower && a.rows > order)
-        multiply(job, 1, general(rows_of(a, order, a.rows - order)), rows_of(x, 0, order), 0,
-                 rows_of(y, order, a.rows - order));
-    if (!a.lower && a.columns > order)
-        multiply(job, 1, general(columns_of(a, order, a.columns - order)),
-                 rows_of(x, order, a.columns - order), 1, y);
+    bool is_lower = a.lower != a.transposed;
+    int64_t rows = view_height(&a), columns = view_width(&a), order = min_int(rows, columns);
+    struct view y = diagonal_matrix(job, is_lower ? rows : order, x.columns, 0);
+    if (a.unit)
+        add(job, 1, rows_of(x, 0, order), 0, rows_of(y, 0, order));
+    else
+        add_block_products(job, a, (struct region){0, 0, 1, 1}, x, y, order, 1);
+    for (int64_t size = 1; size < order; size *= 2) {
+        int64_t count = order / (2 * size), done = 2 * size * count;
+        struct region whole = {size, 0, size, size}, ragged = {done + size, done, order - done - size, size};
+        add_block_products(job, a, is_lower ? whole : region_transposed(whole), x, y, count, 2 * size);
+        add_block_products(job, a, is_lower ? ragged : region_transposed(ragged), x, y, 1, 0);
+    }
+    add_block_products(job, a,
+                       is_lower ? (struct region){order, 0, rows - order, order}
+                                : (struct region){0, order, order, columns - order},
+                       x, y, 1, 0);
     return y;
 }
 

@@ -5,7 +5,7 @@
 #include "lapack/job.h"
 
 /* What the functions here ask of a device. */
-#define ALGEBRA (OPERATION(GEMM) | OPERATION(TRSM) | OPERATION(TRMM) | OPERATION(ADD))
+#define ALGEBRA (OPERATION(GEMM) | OPERATION(TRSM) | OPERATION(ADD))
 
 static inline struct view adjoint(const struct job *job, struct view a) {
     return view_transposed(a, gpublas_type_is_complex(job_type(job)));
@@ -58,7 +58,7 @@ struct view with_zeros_below(struct job *job, struct view a, int64_t rows);
 /* c = alpha a b + beta c, for general matrices. */
 void multiply(struct job *job, double alpha, struct view a, struct view b, double beta, struct view c);
 
-/* A new matrix a x, where `a` may also be Hermitian, a triangle, or a trapezoid that is not transposed. */
+/* A new matrix a x, where `a` may also be Hermitian, a triangle or a trapezoid. */
 struct view times(struct job *job, struct view a, struct view x);
 
 /* Replace x by inverse(t) x, and by x inverse(t). */

@@ -9,12 +9,17 @@
 /* A huge page, so that threads do not fault on the same one. */
 static const int64_t PART_BYTES = 2 * MIB;
 
-static int64_t column_bytes(const struct backup *backup) {
-    return backup->of.rows * type_size(backup->type);
+/* A triangle is packed, since fresh pages cost more than the copying. */
+static int64_t bytes_before(const struct backup *backup, int64_t column) {
+    const struct view *view = &backup->of;
+    int64_t skipped = view->shape == GENERAL ? 0
+                      : view->lower          ? column * (column - 1) / 2
+                                             : column * view->rows - column * (column + 1) / 2;
+    return (column * view->rows - skipped) * type_size(backup->type);
 }
 
 static int64_t total_bytes(const struct backup *backup) {
-    return column_bytes(backup) * backup->of.columns;
+    return bytes_before(backup, backup->of.columns);
 }
 
 static struct grid parts_of(const struct backup *backup) {
@@ -32,13 +37,15 @@ static void copy_part(void *context, int64_t index) {
     for (int64_t j = part.column; j < part.column + part.columns; j++) {
         struct region stored = view_clip(view, (struct region){part.row, j, part.rows, 1});
         char *original = view_element(view, backup->type, stored.row, j);
-        char *copy = backup->copy + j * column_bytes(backup) + stored.row * size;
+        char *copy = backup->copy + bytes_before(backup, j) +
+                     (stored.row - (view->shape != GENERAL && view->lower ? j : 0)) * size;
         memcpy(backup->restoring ? original : copy, backup->restoring ? copy : original, stored.rows * size);
     }
 }
 
+/* Two cores stay with the thread and the helper that drive the device meanwhile. */
 static void copy_all(struct backup *backup) {
-    pool_for(cpu_budget().threads - 1, parts_of(backup).count, copy_part, backup);
+    pool_for(cpu_budget().threads - 2, parts_of(backup).count, copy_part, backup);
 }
 
 void backup_take(struct backup *backup) {

@@ -96,10 +96,8 @@ struct general_spectrum diagonalize_general(struct job *job, struct view a, doub
     int64_t n = a.rows;
     struct view values = job_matrix(job, gpublas_type_is_complex(job_type(job)) ? n : 2 * n, 1),
                 v = job_matrix(job, n, n);
-    job_require(job,
-                job_step(job, (gpublas_step){GPUBLAS_GEEV,
-                                             .geev = {n, copy(job, a).matrix, values.matrix, v.matrix}}),
-                OUTCOME_INACCURATE);
+    job_step(job, (gpublas_step){GPUBLAS_GEEV, .geev = {n, copy(job, a).matrix, values.matrix, v.matrix}},
+             OUTCOME_INACCURATE);
     struct general_spectrum spectrum = {fetch_values(job, values, n), v};
     struct columns vectors = {job_type(job), job_fetch(job, v), spectrum.values};
     pool_for(MOST_THREADS, vectors.view.columns, normalize, &vectors);

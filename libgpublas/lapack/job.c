@@ -11,7 +11,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { MOST_INPUTS = 4, MOST_OUTPUTS = 6 };
+enum { MOST_INPUTS = 4, MOST_OUTPUTS = 6, MOST_UNSEEN_STEPS = 16 };
 
 struct job {
     gpublas_type type;
@@ -21,7 +21,10 @@ struct job {
     gpublas_scratch scratch; /* the last step's, which later ones reuse */
     struct backup backups[MOST_INPUTS];
     struct transfer outputs[MOST_OUTPUTS];
-    int backup_count, output_count;
+    /* Steps whose `info` comes down with the next fetch. */
+    gpublas_int64s infos;
+    enum outcome otherwise[MOST_UNSEEN_STEPS];
+    int unseen_steps, backup_count, output_count;
     bool was_remedied;
 };
 
@@ -68,6 +71,24 @@ void job_note_remedy(struct job *job) {
 /* Returns whether anything came down. */
 static bool flush(struct job *job) {
     return pipeline_run(&job->lease, &job->plan, 0, NULL);
+}
+
+static void take_backups(struct job *job) {
+    for (int i = 0; i < job->backup_count; i++)
+        backup_take(&job->backups[i]);
+}
+
+static void flush_or_back_up(void *job, int64_t index) {
+    if (index == 0)
+        flush(job);
+    else
+        take_backups(job);
+}
+
+/* The host has nothing else to do while the device computes. */
+static void flush_and_back_up(struct job *job) {
+    bool lacks_backup = job_is_well(job) && job->backup_count && !job->backups[job->backup_count - 1].copy;
+    pool_for(2, 1 + lacks_backup, flush_or_back_up, job);
 }
 
 static struct view matrix_of(struct job *job, gpublas_type type, int64_t rows, int64_t columns) {
@@ -142,20 +163,37 @@ struct view job_send(struct job *job, struct view host) {
     return device;
 }
 
+static struct view column_at(void *memory, int64_t offset, int64_t count) {
+    return view_dense((gpublas_matrix){memory, offset, count, 0, false}, count, 1);
+}
+
+/* A transfer only copies bits, so integers travel as the type of their size. */
+static const gpublas_type INTEGER_CARRIER = GPUBLAS_D;
+
+/* Runs the plan. Returns whether the last step has succeeded. */
+static bool catch_up(struct job *job) {
+    int64_t infos[MOST_UNSEEN_STEPS] = {0}, count = job->unseen_steps;
+    struct view host = host_view(infos, count, 1),
+                device = column_at(job->infos.memory, job->infos.offset, count);
+    if (count)
+        plan_download(&job->plan, transfer_of(INTEGER_CARRIER, &host, &device, 1));
+    flush_and_back_up(job);
+    for (int i = 0; i < count; i++)
+        job_require(job, infos[i] == 0 || !job->otherwise[i], job->otherwise[i]);
+    job->unseen_steps = 0;
+    return job_is_well(job) && infos[max_int(count - 1, 0)] == 0;
+}
+
 static struct view fetch_as(struct job *job, gpublas_type type, struct view device) {
     struct view host = host_view(job_host_memory(job, device.rows * device.columns * type_size(type)),
                                  device.rows, device.columns);
     plan_download(&job->plan, transfer_of(type, &host, &device, 1));
-    flush(job);
+    catch_up(job);
     return job_is_well(job) ? host : (struct view){0};
 }
 
 struct view job_fetch(struct job *job, struct view device) {
     return fetch_as(job, job->type, device);
-}
-
-static struct view column_at(void *memory, int64_t offset, int64_t count) {
-    return view_dense((gpublas_matrix){memory, offset, count, 0, false}, count, 1);
 }
 
 gpublas_reals job_reals(struct job *job, int64_t count) {
@@ -171,9 +209,6 @@ double *job_fetch_reals(struct job *job, gpublas_reals reals, int64_t count) {
         values[i] = __real__ element_load(type, view_element(&host, type, i, 0));
     return values;
 }
-
-/* A transfer only copies bits, so integers travel as the type of their size. */
-static const gpublas_type INTEGER_CARRIER = GPUBLAS_D;
 
 gpublas_int64s job_integers(struct job *job, int64_t count) {
     gpublas_matrix matrix = matrix_of(job, INTEGER_CARRIER, count, 1).matrix;
@@ -202,48 +237,34 @@ void job_operate(struct job *job, const gpublas_op *op) {
         plan_op(&job->plan, op);
 }
 
-static void take_backups(struct job *job) {
-    for (int i = 0; i < job->backup_count; i++)
-        backup_take(&job->backups[i]);
-}
-
-struct running_step {
-    struct job *job;
-    gpublas_int64s info;
-    bool has_succeeded;
-};
-
-/* The host has nothing else to do during a step. */
-static void await_step_or_back_up(void *context, int64_t index) {
-    struct running_step *running = context;
-    if (index == 1) {
-        take_backups(running->job);
-        return;
-    }
-    const int64_t *info = job_fetch_integers(running->job, running->info, 1);
-    running->has_succeeded = info && *info == 0;
-}
-
-bool job_step(struct job *job, gpublas_step step) {
+static void equip(struct job *job, gpublas_step *step, enum outcome otherwise) {
     const struct device *device = job->lease.device;
     size_t bytes = 0;
-    step.type = job->type;
+    if (job->unseen_steps == MOST_UNSEEN_STEPS)
+        catch_up(job);
     if (!job_is_well(job) ||
-        (step.routine != GPUBLAS_ADD &&
-         !lease_check(&job->lease, device->plugin->step_scratch(device->handle, &step, &bytes))))
-        return false;
+        !lease_check(&job->lease, device->plugin->step_scratch(device->handle, step, &bytes)))
+        return;
     if (bytes > job->scratch.bytes)
         job->scratch = memory_on_device(&job->memory, (int64_t)bytes);
-    step.scratch = job->scratch;
+    if (!job->infos.memory)
+        job->infos = job_integers(job, MOST_UNSEEN_STEPS);
+    step->scratch = job->scratch;
+    step->info = (gpublas_int64s){job->infos.memory, job->infos.offset + job->unseen_steps};
+    job->otherwise[job->unseen_steps++] = otherwise;
+}
+
+void job_step(struct job *job, gpublas_step step, enum outcome otherwise) {
+    step.type = job->type;
     if (step.routine != GPUBLAS_ADD)
-        step.info = job_integers(job, 1);
-    plan_solver_step(&job->plan, &step);
-    if (step.routine == GPUBLAS_ADD)
-        return job_is_well(job);
-    struct running_step running = {job, step.info, false};
-    pool_for(2, 1 + (job->backup_count && !job->backups[job->backup_count - 1].copy), await_step_or_back_up,
-             &running);
-    return running.has_succeeded;
+        equip(job, &step, otherwise);
+    if (job_is_well(job))
+        plan_solver_step(&job->plan, &step);
+}
+
+bool job_try_step(struct job *job, gpublas_step step) {
+    job_step(job, step, OUTCOME_DONE);
+    return catch_up(job);
 }
 
 void job_output(struct job *job, struct view device, struct view host) {
@@ -253,7 +274,7 @@ void job_output(struct job *job, struct view device, struct view host) {
 
 /* The backups undo a download that fails half way. */
 bool job_commit(struct job *job) {
-    flush(job);
+    catch_up(job);
     if (!job_is_well(job))
         return false;
     take_backups(job);

@@ -61,9 +61,10 @@ int64_t *job_fetch_integers(struct job *job, gpublas_int64s integers, int64_t co
 
 void job_operate(struct job *job, const gpublas_op *op);
 
-/* Supplies the type, scratch and info. Returns whether the step has succeeded, except that ADD is not
- * awaited. */
-bool job_step(struct job *job, gpublas_step step);
+/* These supply the type, scratch and info. If the step fails, the first fails the job at the next fetch, and
+ * the second says so at once. */
+void job_step(struct job *job, gpublas_step step, enum outcome otherwise);
+bool job_try_step(struct job *job, gpublas_step step);
 
 /* The commit will write the stored part of `host` from the device. */
 void job_output(struct job *job, struct view device, struct view host);

@@ -40,8 +40,7 @@ static void iterate_by_cholesky(struct job *job, struct view x, struct view stac
                 lower = triangle(gram, 'L', 'N');
     multiply(job, w.c, adjoint(job, x), x, 0, gram);
     shift_diagonal(job, gram, 1);
-    job_require(job, job_step(job, (gpublas_step){GPUBLAS_POTRF, .potrf = {'L', x.rows, gram.matrix}}),
-                OUTCOME_INACCURATE);
+    job_step(job, (gpublas_step){GPUBLAS_POTRF, .potrf = {'L', x.rows, gram.matrix}}, OUTCOME_INACCURATE);
     add(job, 1, x, 0, y);
     solve_right(job, y, adjoint(job, lower));
     solve_right(job, y, lower);

@@ -2,10 +2,8 @@
 
 struct reflectors reflect(struct job *job, struct view a) {
     struct reflectors qr = {a, job_matrix(job, min_int(a.rows, a.columns), 1)};
-    job_require(
-        job,
-        job_step(job, (gpublas_step){GPUBLAS_GEQRF, .geqrf = {a.rows, a.columns, a.matrix, qr.tau.matrix}}),
-        OUTCOME_INACCURATE);
+    job_step(job, (gpublas_step){GPUBLAS_GEQRF, .geqrf = {a.rows, a.columns, a.matrix, qr.tau.matrix}},
+             OUTCOME_INACCURATE);
     return qr;
 }
 
@@ -13,7 +11,7 @@ void apply_q(struct job *job, const struct reflectors *qr, bool adjoint_of_q, st
     struct view q = adjoint_of_q ? adjoint(job, qr->a) : qr->a;
     gpublas_step step = {GPUBLAS_ORMQR, .ormqr = {view_letter(&q), x.rows, x.columns, qr->tau.rows,
                                                   qr->a.matrix, qr->tau.matrix, x.matrix}};
-    job_require(job, job_step(job, step), OUTCOME_INACCURATE);
+    job_step(job, step, OUTCOME_INACCURATE);
 }
 
 void apply_q_checked(struct job *job, const struct reflectors *qr, bool adjoint_of_q, struct view x) {
@@ -58,8 +56,6 @@ struct reflectors factor_qr(struct job *job, struct view a, double norm) {
 }
 
 void expand_q(struct job *job, struct view a, struct view tau) {
-    job_require(job,
-                job_step(job, (gpublas_step){GPUBLAS_ORGQR,
-                                             .orgqr = {a.rows, a.columns, tau.rows, a.matrix, tau.matrix}}),
-                OUTCOME_INACCURATE);
+    job_step(job, (gpublas_step){GPUBLAS_ORGQR, .orgqr = {a.rows, a.columns, tau.rows, a.matrix, tau.matrix}},
+             OUTCOME_INACCURATE);
 }

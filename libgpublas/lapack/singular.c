@@ -16,8 +16,8 @@ static bool try_step(struct job *job, struct svd *svd, gpublas_routine method, s
     gpublas_reals values = job_reals(job, n);
     svd->u = job_matrix(job, n, n);
     svd->v = job_matrix(job, n, n);
-    if (!job_step(job, (gpublas_step){
-                           method, .gesvd = {n, copy(job, a).matrix, svd->u.matrix, svd->v.matrix, values}}))
+    if (!job_try_step(job, (gpublas_step){method, .gesvd = {n, copy(job, a).matrix, svd->u.matrix,
+                                                            svd->v.matrix, values}}))
         return false;
     svd->v = method == GPUBLAS_GESVD ? adjoint(job, svd->v) : svd->v;
     svd->values = job_fetch_reals(job, values, n);

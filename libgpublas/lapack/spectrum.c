@@ -27,7 +27,7 @@ static bool attempt(struct job *job, struct spectrum *spectrum, struct view a, d
     int64_t n = a.rows;
     struct view v = spectrum->vectors;
     gpublas_reals values = job_reals(job, n);
-    if (!job_step(job, (gpublas_step){GPUBLAS_SYEVD, .syevd = {'L', n, v.matrix, values}}))
+    if (!job_try_step(job, (gpublas_step){GPUBLAS_SYEVD, .syevd = {'L', n, v.matrix, values}}))
         return false;
     spectrum->values = job_fetch_reals(job, values, n);
     return is_ascending(spectrum->values, n) && has_orthonormal_columns(job, v) &&

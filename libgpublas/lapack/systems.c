@@ -29,8 +29,7 @@ struct factors factor_lu(struct job *job, const struct input *a) {
     int64_t m = a->device.rows, n = a->device.columns, count = min_int(m, n);
     struct view z = probes(job, n), az = times(job, a->device, z);
     gpublas_int64s pivots = job_integers(job, count);
-    job_require(job, job_step(job, (gpublas_step){GPUBLAS_GETRF, .getrf = {m, n, a->device.matrix, pivots}}),
-                OUTCOME_SINGULAR);
+    job_step(job, (gpublas_step){GPUBLAS_GETRF, .getrf = {m, n, a->device.matrix, pivots}}, OUTCOME_SINGULAR);
     struct factors factors = lu_factors(a->device, job_fetch_integers(job, pivots, count));
     factors.norm = a->norm;
     job_require(job, are_pivots(factors.pivots, count, m), OUTCOME_INACCURATE);
@@ -43,10 +42,8 @@ struct factors factor_lu(struct job *job, const struct input *a) {
 struct factors factor_cholesky(struct job *job, const struct input *a) {
     int64_t n = a->device.rows;
     struct view z = probes(job, n), az = times(job, a->device, z);
-    job_require(job,
-                job_step(job, (gpublas_step){GPUBLAS_POTRF,
-                                             .potrf = {a->device.lower ? 'L' : 'U', n, a->device.matrix}}),
-                OUTCOME_SINGULAR);
+    job_step(job, (gpublas_step){GPUBLAS_POTRF, .potrf = {a->device.lower ? 'L' : 'U', n, a->device.matrix}},
+             OUTCOME_SINGULAR);
     struct factors factors = cholesky_factors(job_type(job), a->device);
     factors.norm = a->norm;
     job_require(job, agree_on_device(job, factors_times(job, &factors, z), az, n, a->norm),
@@ -70,11 +67,10 @@ void apply_inverse(struct job *job, const struct factors *factors, char trans, s
     if (factors->pivots) {
         char letter = view_letter(&triangles.left);
         gpublas_int64s pivots = job_send_integers(job, factors->pivots, x.rows);
-        job_require(
-            job,
-            job_step(job, (gpublas_step){GPUBLAS_GETRS, .getrs = {letter, x.rows, x.columns,
-                                                                  factors->left.matrix, x.matrix, pivots}}),
-            OUTCOME_INACCURATE);
+        job_step(job,
+                 (gpublas_step){GPUBLAS_GETRS,
+                                .getrs = {letter, x.rows, x.columns, factors->left.matrix, x.matrix, pivots}},
+                 OUTCOME_INACCURATE);
         return;
     }
     solve_left(job, triangles.left, x);
@@ -107,9 +103,13 @@ void solve_system(struct job *job, const struct factors *factors, char trans, co
     apply_inverse(job, factors, trans, b->device);
     struct view xw = job_fetch(job, times(job, b->device, weights)), wanted = job_fetch(job, bw);
     exchange_rows(type, trans == 'N' ? wanted : xw, factors->pivots, n, false);
-    double scale = factors_norm(job, &triangles) * largest_element(type, xw);
+
     struct view got = job_fetch(job, factors_times(job, &triangles, job_send(job, xw)));
-    job_require(job, agree(type, got, wanted, n, scale), OUTCOME_INACCURATE);
+    /* The norm only widens the bound, and can cost a product. */
+    job_require(job,
+                agree(type, got, wanted, n, 0) ||
+                    agree(type, got, wanted, n, factors_norm(job, &triangles) * largest_element(type, xw)),
+                OUTCOME_INACCURATE);
 }
 
 /* Solving for the transpose makes X A - I the small residual. */

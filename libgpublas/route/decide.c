@@ -74,10 +74,11 @@ static double on_cpu(const struct forecast *forecast) {
     return forecast->guess[ON_THREADS] ? min_real(host, forecast->seconds[ON_THREADS]) : host;
 }
 
-/* A start that is overdue is expected to need a quarter of the time that it has taken so far. */
+/* A start that is overdue is expected to need a quarter of the time that it has taken so far, so waiting
+ * stays cheaper for four times the saving. */
 static struct decision start_and_wait_if_cheaper(const struct device_facts *devices, double saving) {
     double left = max_real(devices->start_seconds - devices->starting_for, devices->starting_for / 4);
-    return (struct decision){.starts = true, .wait_seconds = saving > left ? saving : 0};
+    return (struct decision){.starts = true, .wait_seconds = saving > left ? 4 * saving : 0};
 }
 
 static struct decision by_model(const struct device_facts *devices, struct forecast forecast,

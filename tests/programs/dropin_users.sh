@@ -33,7 +33,7 @@ done
 with() {
     if command -v "$1" >/dev/null; then catches "$3" "$1" "${@:4}"; else echo "SKIP: $1 is missing; install $2"; fi
 }
-with octave-cli octave 'dgemm dgetrf' --norc --no-history --quiet "$programs/sources/algebra.m"
-with Rscript r-base-core 'dgemm dgesv' --vanilla "$programs/sources/algebra.R"
+with octave-cli octave 'dgemm dgetrf dgesvd dsyev dgeevx' --norc --no-history --quiet "$programs/sources/algebra.m"
+with Rscript r-base-core 'dgemm dgesv dgesdd dsyevr dgeev' --vanilla "$programs/sources/algebra.R"
 need_modules /usr/bin/python3 numpy
 catches dgesv /usr/bin/python3 -c 'import numpy; print(str(numpy.linalg.solve([[2]], [6])[0] == 3).lower())'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# lapack.sh BACKEND: LAPACK's linear-equation and symmetric-eigenvalue testers fail nowhere that they pass
+# lapack.sh BACKEND: LAPACK's linear-equation and eigenvalue testers fail nowhere that they pass
 # without gpublas.
 #   LAPACK_TESTERS  the folder of the testers and their input files
 #   LAPACK_LIBS     the load path that supplies liblapack.so.3, libblas.so.3, libtmglib.so.3 and libgfortran
@@ -11,7 +11,7 @@
 backend=$1
 testers=$(realpath -m "${LAPACK_TESTERS:-$system_libraries/lapack}")
 # The default is the paths of the routines that gpublas catches.
-paths=${LAPACK_PATHS:-GE|PO|QR}
+paths=${LAPACK_PATHS:-GE|PO|QR|TR|LS}
 need "$testers/xlintstd" liblapack-test
 need_backend "$backend"
 export LD_LIBRARY_PATH=${LAPACK_LIBS:-$testers:$system_libraries/blas}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
@@ -38,20 +38,23 @@ no_new_failure() {
 }
 
 test_type() {
-    local type=$1 linear=("$1"{gemm,trsm}) eigen=("$1"gemm)
+    local type=$1 linear=("$1"{gemm,trsm}) symmetric=() generalized=() singular=() general=() kind=he q=ungqr
+    [[ $type = [cz] ]] || kind=sy q=orgqr
     if [[ " $has_lapack " == *" $backend "* ]]; then
-        linear=("$type"{getrf,getrs,gesv,getri,potrf,potrs,posv,geqrf})
-        case $type in
-        [sd]) linear+=("${type}orgqr") eigen=("${type}syevd") ;;
-        *) linear+=("${type}ungqr") eigen=("${type}heevd") ;;
-        esac
+        linear=("$type"{getrf,getrs,gesv,getri,gecon,potrf,potrs,posv,potri,pocon,trtrs,trtri,trcon,geqrf,$q,gels,gelsd})
+        symmetric=("$type$kind"{ev,evd,evr}) generalized=("$type$kind"{gv,gvd})
+        singular=("$type"{gesvd,gesdd}) general=("$type"{geev,geevx})
     fi
     # The sizes and thresholds come first, then a line for each path.
     grep -E "^[^SDCZ]|^Data|^.($paths)" "$testers/${type}test.in" >"$type.in"
     no_new_failure "xlintst$type" "$type.in" "${linear[@]}"
     # Rounding decides near the threshold of 50: OpenBLAS's sdot alone takes a ratio in ssyevr to 72.
     sed 's/^50.0 /100.0/' "$testers/sep.in" >"$type.sep.in"
-    no_new_failure "xeigtst$type" "$type.sep.in" "${eigen[@]}"
+    no_new_failure "xeigtst$type" "$type.sep.in" "${type}gemm" "${symmetric[@]}"
+    [ ${#general[@]} -gt 0 ] || return 0
+    no_new_failure "xeigtst$type" "$testers/${type}sg.in" "${generalized[@]}"
+    no_new_failure "xeigtst$type" "$testers/svd.in" "${singular[@]}"
+    no_new_failure "xeigtst$type" "$testers/${type}ed.in" "${general[@]}"
 }
 
 # shellcheck disable=SC2086 # a list of words

@@ -36,13 +36,14 @@ tests_robustness_cuda_driver_libcuda_la_LDFLAGS = -version-info 1 -rpath /nowher
 
 check_PROGRAMS += tests/robustness/scenarios/scenarios
 tests_robustness_scenarios_scenarios_SOURCES = \
-	tests/robustness/scenarios/arguments.c tests/robustness/scenarios/devices.c \
-	tests/robustness/scenarios/faults.c tests/robustness/scenarios/helper.c \
-	tests/robustness/scenarios/hosts.c tests/robustness/scenarios/life.c tests/robustness/scenarios/main.c \
-	tests/robustness/scenarios/manners.c tests/robustness/scenarios/program.c \
-	tests/robustness/scenarios/resident.c tests/robustness/scenarios/routing.c \
-	tests/robustness/scenarios/scale.c tests/robustness/scenarios/scenario.c \
-	tests/robustness/scenarios/scenario.h tests/robustness/scenarios/threads.c \
+	tests/robustness/scenarios/arguments.c tests/robustness/scenarios/copies.c \
+	tests/robustness/scenarios/devices.c tests/robustness/scenarios/faults.c \
+	tests/robustness/scenarios/helper.c tests/robustness/scenarios/hosts.c tests/robustness/scenarios/life.c \
+	tests/robustness/scenarios/main.c tests/robustness/scenarios/manners.c \
+	tests/robustness/scenarios/program.c tests/robustness/scenarios/resident.c \
+	tests/robustness/scenarios/routing.c tests/robustness/scenarios/scale.c \
+	tests/robustness/scenarios/scenario.c tests/robustness/scenarios/scenario.h \
+	tests/robustness/scenarios/signs.c tests/robustness/scenarios/threads.c \
 	tests/robustness/scenarios/wrong_results.c
 tests_robustness_scenarios_scenarios_CPPFLAGS = $(TEST_INCLUDES)
 tests_robustness_scenarios_scenarios_LDFLAGS = $(TEST_LINK) -export-dynamic

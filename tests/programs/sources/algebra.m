@@ -1,4 +1,4 @@
-% Prints true if a product, a solve, a Cholesky factor and a triangular solve are right.
+% Prints true if a product, a solve, a Cholesky factor, a triangular solve and three spectra are right.
 rand("seed", 1);
 n = 150;
 a = rand(n) + n * eye(n);
@@ -6,4 +6,5 @@ b = rand(n);
 product = squeeze(sum(a .* reshape(b, 1, n, n), 2));
 close = @(x, y) norm(x - y, "fro") < 1e-12 * norm(y, "fro");
 r = chol(a' * a);
-disp(mat2str(close(a * b, product) && close(a \ product, b) && close(r \ (r' \ (a' * product)), b)));
+spectra = close(flipud(eig(a' * a)), svd(a) .^ 2) && close(sum(eig(a)), trace(a));
+disp(mat2str(spectra && close(a * b, product) && close(a \ product, b) && close(r \ (r' \ (a' * product)), b)));
