@@ -59,7 +59,8 @@ int main(int argc, char **argv) {
     } routines[] = {{"cblas_dgemm", call_cblas_dgemm},
                     {"dgemm_", call_dgemm},
                     {"cblas_ddot", call_cblas_ddot},
-                    {"ddot_", call_ddot}, {"dcopy_", call_dcopy}};
+                    {"ddot_", call_ddot},
+                    {"dcopy_", call_dcopy}};
     void *host = dlopen(argc > 1 ? argv[1] : "libopenblas.so.0", RTLD_NOW | RTLD_GLOBAL);
     if (!host || !dlsym(RTLD_DEFAULT, "gpublas_version")) {
         fprintf(stderr, "%s\n", host ? "run this under gpublas run" : dlerror());

@@ -58,7 +58,7 @@ static inline bool is_left_by_address(const void *side) {
 #define SYSTEM_VOLUME (SIZE(n) * SIZE(n) * (SIZE(n) + SIZE(nrhs)))
 #define FITTING_VOLUME (SIZE(m) * SIZE(n) * (SIZE(n) + SIZE(nrhs)))
 #define ESTIMATE_VOLUME (SIZE(n) * SIZE(n) * 6)
-#define STRIDED_LENGTH (SIZE(n) * ((SIZE(lda) != 1) | (SIZE(ldc) != 1)))
+#define SKIPPED_ELEMENTS (SIZE(n) * (SIZE(n) >= 512) * (SIZE(lda) + SIZE(ldc) - 2))
 #define NEVER_SMALL UINT64_MAX
 
 /* The host's function if the call is small, and else `large`; both take the arguments where they are. A

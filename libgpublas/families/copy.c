@@ -7,9 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Threads pay in a run of calls on neighbouring columns, where each keeps the same cache lines and page
- * translations, or else in one very long call. */
-enum { SHORTEST_IN_A_RUN = 768, SHORTEST_ALONE = 1 << 18, SHORTEST_PART = 128, PREFETCH_DISTANCE = 24 };
+/* Threads pay in a run of calls on neighbouring columns of a matrix that is beyond the caches, where each
+ * keeps the same cache lines and page translations; or else in one very long call. */
+enum { SMALLEST_MATRIX = 1536 * 1536, SHORTEST_ALONE = 1 << 18, SHORTEST_PART = 128, PREFETCH_DISTANCE = 24 };
+/* A run's second so many calls are timed on the host, and the threads may then fall this far behind its pace.
+ */
+enum { CALLS_TIMED = 64 };
+static const double LARGEST_LAG_SECONDS = 0.5e-3;
 /* How long a part is left for its own worker. */
 static const double PATIENCE_SECONDS = 10e-6;
 
@@ -84,17 +88,33 @@ static bool can_be_split(const struct copying *c) {
             to + c->length * c->to_step <= from + c->to_step - c->size);
 }
 
-static bool continues_a_run(const struct copying *copying) {
-    static _Thread_local uintptr_t last;
-    uintptr_t strided = (uintptr_t)(copying->from_step > copying->to_step ? copying->from : copying->to),
-              previous = last;
-    last = strided;
-    return llabs((int64_t)(strided - previous)) == copying->size;
+/* Threads lose where the cores are busy, as they are while a library's own threads spin after its last call.
+ */
+static bool suits_threads(const struct copying *copying) {
+    static _Thread_local struct {
+        uintptr_t last;
+        int64_t calls;
+        double since, host_seconds;
+        bool has_lost;
+    } run;
+    uintptr_t strided = (uintptr_t)(copying->from_step > copying->to_step ? copying->from : copying->to);
+    run.calls = llabs((int64_t)(strided - run.last)) == copying->size ? run.calls + 1 : 0;
+    run.has_lost &= run.calls > 0;
+    run.last = strided;
+    int64_t round = run.calls / CALLS_TIMED;
+    if (run.calls % CALLS_TIMED == 0 && round > 0) {
+        double time = now();
+        run.has_lost |=
+            round > 2 && time - run.since > (double)(round - 2) * run.host_seconds + LARGEST_LAG_SECONDS;
+        run.host_seconds = round == 2 ? time - run.since : run.host_seconds;
+        run.since = round <= 2 ? time : run.since;
+    }
+    return run.calls > 0 ? round != 1 && !run.has_lost : copying->length >= SHORTEST_ALONE;
 }
 
-static uint64_t shortest(gpublas_type type) {
+static uint64_t smallest_matrix(gpublas_type type) {
     (void)type;
-    return SHORTEST_IN_A_RUN;
+    return SMALLEST_MATRIX;
 }
 
 static int check(const struct context *context) {
@@ -104,9 +124,10 @@ static int check(const struct context *context) {
 
 static struct demand demand(const struct context *context) {
     struct copying copying = copying_of(&context->call);
-    bool is_long = copying.length >= (continues_a_run(&copying) ? SHORTEST_IN_A_RUN : SHORTEST_ALONE);
+
     return (struct demand){.work.type = context->call.type,
-                           .prefers_threads = is_long && cpu_budget().threads > 1 && can_be_split(&copying)};
+                           .prefers_threads = copying.length >= SHORTEST_PART && suits_threads(&copying) &&
+                                              cpu_budget().threads > 1 && can_be_split(&copying)};
 }
 
 static bool run(struct context *context) {
@@ -123,4 +144,4 @@ static bool run(struct context *context) {
     return true;
 }
 
-const struct family copy_family = {shortest, false, check, demand, run, nothing_to_conclude};
+const struct family copy_family = {smallest_matrix, false, check, demand, run, nothing_to_conclude};

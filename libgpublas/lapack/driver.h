@@ -13,7 +13,7 @@ struct description {
     bool is_accepted;
     operation_set operations;
     struct work work;
-    double least_workspace[WORKSPACES]; /* or more, where only the host knows */
+    double least_workspace[WORKSPACES];
 
     /* The rest is optional. */
     double host_serial_seconds; /* beside the work, and whatever the host's threads */

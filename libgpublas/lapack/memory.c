@@ -2,7 +2,7 @@
 
 #include "backends/device.h"
 
-#include <stdlib.h>
+#include <sys/mman.h>
 
 /* Each part also has this much after it, since a download takes a column's padding along. */
 enum { ALIGNMENT = 256 };
@@ -10,9 +10,13 @@ enum { ALIGNMENT = 256 };
 /* Small parts share a buffer, since allocating is slow. */
 static const int64_t SHARED_BUFFER_BYTES = 16 * MIB;
 
+/* Small parts of host memory share a huge page, since faults on small ones would cost more than the checks.
+ */
+static const int64_t HOST_BLOCK_BYTES = 2 * MIB;
+
 struct host_block {
     struct host_block *next;
-    _Alignas(16) char bytes[];
+    int64_t size, filled; /* both include this header */
 };
 
 /* A factorization cannot be cut into blocks, so by default it may use all the memory that is free. */
@@ -60,15 +64,25 @@ gpublas_scratch memory_on_device(struct job_memory *memory, int64_t bytes) {
     return (gpublas_scratch){memory->open.memory, memory->filled - taken, bytes};
 }
 
-void *memory_on_host(struct job_memory *memory, int64_t bytes) {
-    struct host_block *block = memory->lease->failure ? NULL : calloc(1, sizeof *block + bytes);
-    if (!block) {
-        lease_fail(memory->lease, OUTCOME_NO_MEMORY, "the host is out of memory");
+static struct host_block *add_host_block(struct job_memory *memory, int64_t bytes) {
+    int64_t size = round_up(bytes + ALIGNMENT, HOST_BLOCK_BYTES);
+    struct host_block *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
         return NULL;
-    }
-    block->next = memory->host_blocks;
-    memory->host_blocks = block;
-    return block->bytes;
+    madvise(block, size, MADV_HUGEPAGE);
+    *block = (struct host_block){memory->host_blocks, size, ALIGNMENT};
+    return memory->host_blocks = block;
+}
+
+void *memory_on_host(struct job_memory *memory, int64_t bytes) {
+    struct host_block *block = memory->host_blocks;
+    if (!memory->lease->failure && (!block || block->filled + bytes > block->size) &&
+        !(block = add_host_block(memory, bytes)))
+        lease_fail(memory->lease, OUTCOME_NO_MEMORY, "the host is out of memory");
+    if (memory->lease->failure || !block)
+        return NULL;
+    block->filled += round_up(bytes, ALIGNMENT);
+    return (char *)block + block->filled - round_up(bytes, ALIGNMENT);
 }
 
 void memory_release_device(struct job_memory *memory) {
@@ -79,6 +93,6 @@ void memory_release_device(struct job_memory *memory) {
 }
 
 void memory_release_host(struct job_memory *memory) {
-    for (struct host_block *block; (block = memory->host_blocks); free(block))
+    for (struct host_block *block; (block = memory->host_blocks); munmap(block, block->size))
         memory->host_blocks = block->next;
 }

@@ -30,10 +30,12 @@ struct factors factor_lu(struct job *job, const struct input *a) {
     struct view z = probes(job, n), az = times(job, a->device, z);
     gpublas_int64s pivots = job_integers(job, count);
     job_step(job, (gpublas_step){GPUBLAS_GETRF, .getrf = {m, n, a->device.matrix, pivots}}, OUTCOME_SINGULAR);
-    struct factors factors = lu_factors(a->device, job_fetch_integers(job, pivots, count));
+    struct factors factors = lu_factors(a->device, NULL);
+    struct view product = factors_times(job, &factors, z);
+    factors.pivots = job_fetch_integers(job, pivots, count);
     factors.norm = a->norm;
     job_require(job, are_pivots(factors.pivots, count, m), OUTCOME_INACCURATE);
-    struct view got = job_fetch(job, factors_times(job, &factors, z)), wanted = job_fetch(job, az);
+    struct view got = job_fetch(job, product), wanted = job_fetch(job, az);
     exchange_rows(job_type(job), wanted, factors.pivots, count, false);
     job_require(job, agree(job_type(job), got, wanted, max_int(m, n), a->norm), OUTCOME_INACCURATE);
     return factors;
@@ -101,14 +103,19 @@ void solve_system(struct job *job, const struct factors *factors, char trans, co
     struct factors triangles = factors_transposed(job_type(job), *factors, trans);
     struct view weights = column_weights(job, b), bw = times(job, b->device, weights);
     apply_inverse(job, factors, trans, b->device);
-    struct view xw = job_fetch(job, times(job, b->device, weights)), wanted = job_fetch(job, bw);
-    exchange_rows(type, trans == 'N' ? wanted : xw, factors->pivots, n, false);
-
-    struct view got = job_fetch(job, factors_times(job, &triangles, job_send(job, xw)));
+    struct view xw = times(job, b->device, weights);
+    if (trans != 'N' && factors->pivots) {
+        struct view on_host = job_fetch(job, xw);
+        exchange_rows(type, on_host, factors->pivots, n, false);
+        xw = job_send(job, on_host);
+    }
+    struct view got = job_fetch(job, factors_times(job, &triangles, xw)), wanted = job_fetch(job, bw);
+    exchange_rows(type, wanted, trans == 'N' ? factors->pivots : NULL, n, false);
     /* The norm only widens the bound, and can cost a product. */
     job_require(job,
                 agree(type, got, wanted, n, 0) ||
-                    agree(type, got, wanted, n, factors_norm(job, &triangles) * largest_element(type, xw)),
+                    agree(type, got, wanted, n,
+                          factors_norm(job, &triangles) * largest_element(type, job_fetch(job, xw))),
                 OUTCOME_INACCURATE);
 }
 

@@ -33,7 +33,8 @@ static struct lengths ask_host(const struct call *call, void *host, const double
 bool workspace_suffices(const struct call *call, void *host, const double least[WORKSPACES]) {
     for (enum workspace space = 0; space < WORKSPACES; space++) {
         double given = call->at[ARG_lwork + space] ? (double)call_integer(call, ARG_lwork + space) : INFINITY;
-        if (given < 1 || (host && given < least[space] && given < ask_host(call, host, least).of[space]))
+        if (given < 1 || (given < least[space] && (least[space] != HOSTS_LENGTH ||
+                                                   (host && given < ask_host(call, host, least).of[space]))))
             return false;
     }
     return true;
@@ -47,7 +48,8 @@ static double rounded_up(gpublas_type type, double length) {
 void workspace_report_lengths(const struct call *call, void *host, const double least[WORKSPACES]) {
     struct lengths optimal = ask_host(call, host, least);
     for (enum workspace space = 0; space < WORKSPACES && call->at[ARG_lwork]; space++) {
-        double length = optimal.of[space] < INT64_MAX ? optimal.of[space] : 1;
+        double length = least[space] == HOSTS_LENGTH ? (host ? optimal.of[space] : 1)
+                                                     : max_real(optimal.of[space], least[space]);
         if (!call->at[ARG_work + space] || length < 1)
             continue;
         if (space == IWORK)

@@ -6,8 +6,11 @@
 
 enum workspace { WORK, RWORK, IWORK, WORKSPACES };
 
+/* For a least length that depends on the host's choice of method. Its answer to a query then counts. */
+#define HOSTS_LENGTH 0x1p63
+
 /* Both take a call whose other arguments are valid, the host's function or NULL, and the documented least
- * lengths. Where the host's answer to a query is less, that is enough too. */
+ * lengths.  */
 
 /* False for a query too. */
 bool workspace_suffices(const struct call *call, void *host, const double least[WORKSPACES]);

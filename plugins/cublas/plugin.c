@@ -91,8 +91,8 @@ static void prepare_process(void) {
     unsetenv("NVIDIA_TF32_OVERRIDE");
     unsetenv("CUBLAS_EMULATE_SINGLE_PRECISION");
     unsetenv("CUBLAS_EMULATE_DOUBLE_PRECISION");
-    /* A context is quicker to create with fewer connections, and we have one for each queue. */
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "4", false);
+    /* A context is quicker to create with fewer connections, and two serve our queues as well as more do. */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", false);
     pthread_t loader;
     if (pthread_create(&loader, NULL, load_libraries, NULL) == 0)
         pthread_detach(loader);

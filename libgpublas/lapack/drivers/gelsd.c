@@ -14,7 +14,7 @@ static struct description describe(const struct call *call) {
         .work = work_of(call, (struct cost){2 * k * k * (longer + k / 3) + 4 * (longer + k) * k * sides,
                                             m * (n + sides), longer * sides, 0.12, 0.03, 2e-3 + 30e-6 * k}),
         .host_serial_seconds = 1e-7 * k * k,
-        .least_workspace = {INT64_MAX}};
+        .least_workspace = {HOSTS_LENGTH}};
 }
 
 /* If noise would count as rank, LAPACK's own noise must decide, since that is often an exact zero. */

@@ -50,7 +50,7 @@ static struct description describe(const struct call *call) {
         .work = work_of(call, (struct cost){2 * k * k * (longer + k / 3) + 3.3 * k * out, m * n, out, 0.2,
                                             out ? 0.08 : 0.025, 2e-3 + 30e-6 * k}),
         .host_serial_seconds = (out ? 1.8e-7 : 0.6e-7) * k * k,
-        .least_workspace = {INT64_MAX},
+        .least_workspace = {HOSTS_LENGTH},
         .settle = out ? settle : NULL};
 }
 

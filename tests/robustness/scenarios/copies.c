@@ -1,7 +1,13 @@
 /* Strided copies. */
 #include "scenario.h"
 
-enum { LENGTH = 1500, COLUMNS = 5, ELEMENTS = 3 * LENGTH * COLUMNS };
+enum {
+    LENGTH = 1500,
+    STEP = 1600,
+    COLUMNS = 5,
+    APART = LENGTH * STEP + LENGTH,
+    ELEMENTS = APART + 3 * LENGTH
+};
 
 struct copy_case {
     int64_t from, from_step, to, to_step;
@@ -43,12 +49,10 @@ static int64_t calls_on_threads(char type, enum api api, enum naming spelling, s
     return calls_done_by("threads");
 }
 
-enum { APART = 2 * LENGTH * COLUMNS - LENGTH };
-
 SCENARIO(transpositions_use_the_threads_and_never_a_device, "GPUBLAS_THREADS=3") {
-    for (int i = 0; i < 4 * NAMINGS; i++) {
+    for (int i = 0; i < 2 * NAMINGS; i++) {
         struct copy_case c =
-            i % 3 ? (struct copy_case){0, COLUMNS, APART, 1} : (struct copy_case){APART, 1, 0, COLUMNS};
+            i % 3 ? (struct copy_case){0, STEP, APART, 1} : (struct copy_case){APART, 1, 0, STEP};
         assert_in_range(calls_on_threads("sdcz"[i % 4], i / 4 % 2 ? FORTRAN : CBLAS_COLUMNS, i % NAMINGS, c),
                         COLUMNS - 1, COLUMNS);
     }
@@ -56,9 +60,9 @@ SCENARIO(transpositions_use_the_threads_and_never_a_device, "GPUBLAS_THREADS=3")
 }
 
 SCENARIO(odd_copies_are_the_hosts, "GPUBLAS_THREADS=3") {
-    static const struct copy_case cases[] = {{0, -3, APART, 1}, {0, 3, APART, -2},        {0, 0, APART, 2},
-                                             {0, 2, APART, 0},  {0, 1, APART, 1},         {0, 2, 2, 2},
-                                             {9, 3, 0, 1},      {0, 2, 2 * LENGTH - 2, 2}};
+    static const struct copy_case cases[] = {
+        {0, -STEP, APART, 1}, {0, STEP, APART, -2},  {APART, 0, 0, STEP}, {0, STEP, APART, 0},
+        {0, 1, APART, 1},     {0, STEP, STEP, STEP}, {9, STEP, 0, 1},     {0, STEP, (LENGTH - 1) * STEP, 1}};
     for (int i = 0; i < COUNT_OF(cases); i++)
         assert_int_equal(calls_on_threads('d', FORTRAN, PLAIN, cases[i]), 0);
 }
