@@ -18,7 +18,7 @@ MEMORY_BOUND = [
     "sdot:268435456",
 ]
 
-FACTORIZATIONS = ["dgetrf:8192", "dgesv:4096x1", "dpotrf:8192", "dgeqrf:4096", "dsyevd:4096"]
+FACTORIZATIONS = ["dgetrf:8192", "dgesv:4096x1", "dpotrf:8192", "dgeqrf:4096", "dsyevd:4096", "dgesdd:2000"]
 
 KERNELS = [
     f"{letter}gemm:{n}:transa={pair[0]},transb={pair[1]}"

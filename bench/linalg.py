@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""gpublas run linalg.py [TEXT...]: times whole NumPy and SciPy calls on the host's own library, then under auto.
+"""gpublas run linalg.py [TEXT...]: times whole NumPy and SciPy calls on the host, then under auto.
 
-The cases are those whose names hold one of the texts. TYPES (such as sdcz) and SCALE change types and sizes."""
+The cases are those whose names hold one of the texts. TYPES (such as sdcz) and SCALE change types and sizes.
+"""
 
 import ctypes
 import os
@@ -23,7 +24,9 @@ gpublas = ctypes.CDLL(None)
 def general(letter: str, rows: int, columns: int) -> Matrix:
     shape = (round(rows * SCALE), max(round(columns * SCALE), 1))
     real = random.standard_normal(shape)
-    return (real + 1j * random.standard_normal(shape) if letter in "cz" else real).astype("fdFD"["sdcz".index(letter)])
+    return (real + 1j * random.standard_normal(shape) if letter in "cz" else real).astype(
+        "fdFD"["sdcz".index(letter)]
+    )
 
 
 def definite(letter: str, order: int) -> Matrix:
@@ -65,7 +68,9 @@ CASES: dict[str, tuple[Callable[..., object], Callable[[str], list[Matrix]]]] = 
 }
 
 
-def best_seconds(backend: bytes | None, function: Callable[..., object], operands: list[Matrix], runs: int) -> float:
+def best_seconds(
+    backend: bytes | None, function: Callable[..., object], operands: list[Matrix], runs: int
+) -> float:
     """A long call runs fewer times."""
     gpublas.gpublas_set_backend(backend)
     times: list[float] = []

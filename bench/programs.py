@@ -43,18 +43,7 @@ def call_for(name: str, n: int) -> Callable[[], object]:
     if name == "thin-gram":
         thin = data(n, 2)
         return lambda: thin @ thin.T
-    if name == "cholesky":
-        a[numpy.diag_indices(n)] = n
-    calls: dict[str, Callable[[], object]] = {
-        "matmul": lambda: a @ b,
-        "gram": lambda: a @ a.T,
-        "solve": lambda: numpy.linalg.solve(a, b[0]),
-        "inv": lambda: numpy.linalg.inv(a),
-        "cholesky": lambda: numpy.linalg.cholesky(a),
-        "qr": lambda: numpy.linalg.qr(a),
-        "eigh": lambda: numpy.linalg.eigh(a),
-    }
-    return calls[name]
+    return (lambda: a @ a.T) if name == "gram" else lambda: a @ b
 
 
 def median_seconds(call: Callable[[], object]) -> float:

@@ -142,16 +142,7 @@ def clblast_calls(sweep: Sweep) -> Iterator[Timing]:
 
 
 def clblast_kernels(sweep: Sweep) -> Iterator[Timing]:
-    """With gpublas's parameters, and with a profile that asks for those that CLBlast is packaged with."""
-    work = [f"{letter}gemm:4096" for letter in "sdcz"]
-    ours = list(sweep.bench(work, "--alone", "--kernel", "clblast"))
-    yield from ours
-    with tempfile.TemporaryDirectory() as config:
-        settings = "".join(f"{letter}gemm_parameters = packaged\n" for letter in "sdcz")
-        Path(config, "gpublas").mkdir()
-        Path(config, "gpublas/profile").write_text(f"version = 1\n[clblast {ours[0].device}]\n{settings}")
-        for timing in sweep.bench(work, "--alone", "--kernel", "clblast", XDG_CONFIG_HOME=config):
-            yield Timing(timing.case, "packaged CLBlast", timing.seconds)
+    yield from sweep.bench([f"{letter}gemm:4096" for letter in "sdcz"], "--alone", "--kernel", "clblast")
 
 
 def numpy_products(sweep: Sweep) -> Iterator[Timing]:
@@ -160,13 +151,6 @@ def numpy_products(sweep: Sweep) -> Iterator[Timing]:
     yield from sweep.python_calls("CuPy", work, "cupy-")
     # After syrk, NumPy copies one triangle to the other on one thread. A rank-2 product is little but that.
     yield from sweep.python_calls("floor of NumPy's own", [case for case in work if "gram" in case], "thin-")
-
-
-def numpy_linalg(sweep: Sweep) -> Iterator[Timing]:
-    for library in ("gpublas", "NumPy"):
-        yield from sweep.python_calls(
-            library, ["solve:4096", "inv:4096", "cholesky:4096", "qr:4096", "eigh:4096"]
-        )
 
 
 def programs(sweep: Sweep) -> Iterator[Timing]:
@@ -192,7 +176,6 @@ SECTIONS: dict[str, Callable[[Sweep], Iterator[Timing]]] = {
         clblast_calls,
         clblast_kernels,
         numpy_products,
-        numpy_linalg,
         programs,
     )
 }

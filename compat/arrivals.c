@@ -2,7 +2,7 @@
 #include "entry.h"
 
 #define GIVEN(name) [ARG_##name] = (name)
-#define ADDRESS_OF(name) [ARG_##name] = &(name)
+#define ADDRESS_OF(name) [ARG_##name] = &(name) /* NOLINT(bugprone-macro-parentheses): a designator */
 #define VALUE_OF(name) *(TYPED(passed_##name) *)passed[ARG_##name]
 
 #define FORTRAN_ARRIVAL(name, letters, size, ...)                                                            \

@@ -182,7 +182,7 @@ int problem_position(const struct problem *problem, char wanted) {
 bool invocation_prepare(struct invocation *call, const struct problem *problem) {
     enum level3 routine = problem->loops ? GEMM : problem->routine;
     *call = (struct invocation){problem,
-                                .storage = calloc(MOST_WORDS * groups_of(problem), sizeof(double complex))};
+                                .storage = calloc(groups_of(problem) * sizeof(double complex), MOST_WORDS)};
     if (problem->api != FORTRAN)
         add_integer(call, problem->api == CBLAS_ROWS ? 101 : 102, false);
     for (const char *code = orders[routine]; *code; code++)

@@ -13,10 +13,11 @@ double wait_nap_seconds(double since) {
 }
 
 void wait_a_moment(double since) {
+    static atomic_uint never_changes;
     if (now() - since < SPIN_SECONDS)
         sched_yield();
     else
-        wait_while_equal(&(atomic_uint){0}, 0, wait_nap_seconds(since));
+        wait_while_equal(&never_changes, 0, wait_nap_seconds(since));
 }
 
 void wait_while_equal(atomic_uint *word, unsigned value, double seconds) {

@@ -9,7 +9,13 @@
 
 /* Threads pay in a run of calls on neighbouring columns of a matrix that is beyond the caches, where each
  * keeps the same cache lines and page translations; or else in one very long call. */
-enum { SMALLEST_MATRIX = 1536 * 1536, SHORTEST_ALONE = 1 << 18, SHORTEST_PART = 128, PREFETCH_DISTANCE = 24 };
+enum {
+    SMALLEST_MATRIX = 1536 * 1536,
+    SHORTEST_ALONE = 1 << 18,
+    SHORTEST_PART = 128,
+    MOST_PARTS = 32,
+    PREFETCH_DISTANCE = 24
+};
 /* A run's second so many calls are timed on the host, and the threads may then fall this far behind its pace.
  */
 enum { CALLS_TIMED = 64 };
@@ -138,8 +144,9 @@ static bool run(struct context *context) {
         return !context->binding.function;
     }
     sharing.parts = min_int(cpu_budget().threads, sharing.copying.length / SHORTEST_PART);
-    __typeof__(*sharing.claims) claims[sharing.parts];
-    sharing.claims = memset(claims, 0, sizeof claims);
+    __typeof__(*sharing.claims) claims[MOST_PARTS];
+    sharing.parts = min_int(sharing.parts, MOST_PARTS);
+    sharing.claims = memset(claims, 0, sharing.parts * sizeof *claims);
     pool_run(sharing.parts, copy_own_part, &sharing, NULL);
     return true;
 }

@@ -99,6 +99,8 @@ struct general_spectrum diagonalize_general(struct job *job, struct view a, doub
     job_step(job, (gpublas_step){GPUBLAS_GEEV, .geev = {n, copy(job, a).matrix, values.matrix, v.matrix}},
              OUTCOME_INACCURATE);
     struct general_spectrum spectrum = {fetch_values(job, values, n), v};
+    if (!spectrum.values)
+        return spectrum;
     struct columns vectors = {job_type(job), job_fetch(job, v), spectrum.values};
     pool_for(MOST_THREADS, vectors.view.columns, normalize, &vectors);
     job_send_to(job, vectors.view, v);

@@ -13,7 +13,9 @@ BLAS = re.compile(r".(gemm.*|symm|hemm|(sy|he)r2?k|tr[sm]m|dot.*)")
 def belongs_on_host(call):
     if call["routine"].endswith("copy"):
         return True
-    lapack_only = () if BLAS.fullmatch(call["routine"]) else ("unsupported", "singular", "badly_scaled", "inaccurate")
+    lapack_only = (
+        () if BLAS.fullmatch(call["routine"]) else ("unsupported", "singular", "badly_scaled", "inaccurate")
+    )
     return call["reason"] in ("trivial", "not_finite", *lapack_only)
 
 

@@ -10,7 +10,13 @@ unset "${!TEST_DEVICE_@}" "${!OMPI_@}" "${!MPI_@}" "${!SLURM_@}" OMP_NUM_THREADS
 export GPUBLAS_PLUGIN_PATH=$build/tests/robustness/device/.libs OPENBLAS_NUM_THREADS=1
 caller=$build/tests/robustness/caller
 
-trap 'status=$?; ! cat "$scratch/breaches" 2>/dev/null || status=1; rm -rf "$scratch"; exit $status' EXIT
+finish() {
+    local status=$?
+    ! cat "$scratch/breaches" 2>/dev/null || status=1
+    rm -rf "$scratch"
+    exit $status
+}
+trap finish EXIT
 
 # expect OUTCOME WARNING [NAME=VALUE...]: one product under these settings. The outcome is a pattern for
 # "backend reason devices". Stderr must be one line that holds the warning, or empty if that is.

@@ -17,15 +17,15 @@ static struct description describe(const struct call *call) {
         .least_workspace = {HOSTS_LENGTH}};
 }
 
-/* If noise would count as rank, LAPACK's own noise must decide, since that is often an exact zero. */
+/* If noise could count as rank, LAPACK's own noise must decide, since that is often an exact zero. */
 static int64_t find_rank(struct job *job, const struct call *call, const double *values, int64_t count) {
-    double unit = unit_in_last_place(call->type),
+    double noise = UNITS_OF_NOISE * unit_in_last_place(call->type),
            limit = __real__ element_load(type_real(call->type), call->at[ARG_rcond]);
     int64_t rank = 0;
-    while (job_is_well(job) && rank < count &&
-           values[rank] > values[0] * (limit > 0 && limit < 1 ? limit : unit / 2))
+    limit = limit > 0 && limit < 1 ? limit : 0;
+    while (job_is_well(job) && rank < count && values[rank] > values[0] * max_real(limit, noise))
         rank++;
-    job_require(job, rank > 0 && values[rank - 1] > UNITS_OF_NOISE * unit * values[0], OUTCOME_SINGULAR);
+    job_require(job, rank == count || limit >= noise, OUTCOME_SINGULAR);
     return rank;
 }
 

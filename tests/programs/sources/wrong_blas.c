@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stddef.h>
 
+/* NOLINTBEGIN(misc-unused-parameters) */
 #define SPOIL(output, rows, columns, ld)                                                                     \
     for (size_t j = 0; j < (size_t) * (columns); j++)                                                        \
         for (size_t i = 0; i < (size_t) * (rows); i++)                                                       \
@@ -27,3 +28,4 @@ void sgesv_(const int *n, void *right_sides, void *a, void *lda, int *pivots, vo
         pivots[i] = i + 1;
     *info = 0;
 }
+/* NOLINTEND(misc-unused-parameters) */

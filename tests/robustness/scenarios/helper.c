@@ -14,7 +14,7 @@ static int start_helper(void) {
 }
 
 static void fail_the_test(int signal) {
-    fail_msg("signal %d has arrived", signal);
+    _exit(signal);
 }
 
 SCENARIO(the_helper_shares_nothing_with_the_program) {
