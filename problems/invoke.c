@@ -26,6 +26,8 @@ static const char *const orders[ROUTINES] = {[GEMM] = "tTmnkxAByC",
                                              [BATCH] = "tTmnkxAByCgz",
                                              [BATCH_STRIDED] = "tTmnkxA1B2yC3z"};
 
+enum { LARGEST_ELEMENT_BYTES = 16 };
+
 void *library_under_test = RTLD_DEFAULT;
 
 void *look_up_function(const char *name, enum api api, enum naming spelling) {
@@ -54,7 +56,7 @@ static bool by_address(const struct problem *problem) {
 }
 
 static char *add_slot(struct invocation *call) {
-    char *slot = call->storage + call->count * groups_of(call->problem) * sizeof(double complex);
+    char *slot = call->storage + call->count * groups_of(call->problem) * LARGEST_ELEMENT_BYTES;
     call->words[call->count++] = (intptr_t)slot;
     return slot;
 }
@@ -182,7 +184,7 @@ int problem_position(const struct problem *problem, char wanted) {
 bool invocation_prepare(struct invocation *call, const struct problem *problem) {
     enum level3 routine = problem->loops ? GEMM : problem->routine;
     *call = (struct invocation){problem,
-                                .storage = calloc(groups_of(problem) * sizeof(double complex), MOST_WORDS)};
+                                .storage = calloc(MOST_WORDS * groups_of(problem), LARGEST_ELEMENT_BYTES)};
     if (problem->api != FORTRAN)
         add_integer(call, problem->api == CBLAS_ROWS ? 101 : 102, false);
     for (const char *code = orders[routine]; *code; code++)

@@ -61,6 +61,11 @@ struct view host_hermitian(const struct call *call, enum argument matrix) {
     return view;
 }
 
+void mark_destroyed(const struct call *call) {
+    scalar first = element_load(call->type, call->at[ARG_a]);
+    element_store(call->type, call->at[ARG_a], first == 0 ? 1 : -first);
+}
+
 void store_reals(const struct call *call, enum argument argument, const double *values, int64_t count) {
     gpublas_type type = type_real(call->type);
     for (int64_t i = 0; i < count; i++)

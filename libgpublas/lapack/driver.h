@@ -57,6 +57,8 @@ bool has_matrix(const struct call *call, enum argument matrix, double rows, doub
 struct view host_matrix(const struct call *call, enum argument matrix, int64_t rows, int64_t columns);
 struct view host_hermitian(const struct call *call, enum argument matrix);
 
+/* For an `a` that LAPACK destroys. A program that reads it all the same must not work only on a device. */
+void mark_destroyed(const struct call *call);
 /* Stores reals in the precision of the call. */
 void store_reals(const struct call *call, enum argument argument, const double *values, int64_t count);
 

@@ -40,6 +40,9 @@ void commit_spectrum(struct job *job, const struct call *call, struct spectrum s
     struct view a = general(host_hermitian(call, ARG_a));
     if (letter_is(call, ARG_jobz, "V"))
         job_output(job, spectrum.vectors, a);
-    if (job_commit(job))
-        store_reals(call, ARG_w, spectrum.values, a.rows);
+    if (!job_commit(job))
+        return;
+    store_reals(call, ARG_w, spectrum.values, a.rows);
+    if (!letter_is(call, ARG_jobz, "V"))
+        mark_destroyed(call);
 }

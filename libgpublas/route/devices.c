@@ -88,7 +88,7 @@ struct offer devices_offer(const struct wish *wish) {
     if (search.availability != AVAILABLE)
         return offer;
     struct device_set set = candidates(wish, &offer);
-    if (!set.devices[0])
+    if (set.count < 1)
         return offer;
     int count = best_count(&set, &wish->demand->work);
     if (count == 1)

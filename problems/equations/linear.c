@@ -47,6 +47,11 @@ static void check_estimate(struct check *check) {
     demand(check,
            estimate >= (system->flavour ? 0 : 1e-3L / (long double)system->value[ARG_n]) && estimate < 10,
            "the estimate is out of range");
+    struct matrix witness = system->array[ARG_work];
+    witness.rows = system->value[ARG_n];
+    witness.data = matrix_at(&witness, 0, witness.rows, 0);
+    demand(check, system->flavour || matrix_is_finite(&witness, 0),
+           "the workspace lacks the vector that gave the estimate");
 }
 
 static void check_lu(struct check *check) {

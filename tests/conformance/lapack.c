@@ -172,12 +172,13 @@ static void singular_and_indefinite_matrices(void **state) {
 }
 
 static void with_a_non_finite_value(const struct routine *routine, char type) {
-    struct system system = system_random(routine, type, 2, 24);
+    /* LAPACK's own SVD may never return from an Inf, or from a NaN in a larger matrix. */
+    struct system system = system_random(routine, type, 2, routine_takes(routine, ARG_s) ? 2 : 24);
     system_prepare(&system, backend);
     const struct matrix *spoiled =
         &system.array[system_takes(&system, ARG_nrhs) && random_between(0, 1) ? ARG_b : ARG_a];
     bool is_upper = spoiled == &system.array[ARG_a] && system_triangle(&system) == 'U';
-    /* LAPACK's own SVD may never return from an Inf. */
+
     matrix_set(spoiled, 0, is_upper ? 0 : 1, is_upper ? 1 : 0,
                system_takes(&system, ARG_s) || random_between(0, 1) ? NAN : INFINITY);
     assert_redone_by_host(&system, "not_finite");

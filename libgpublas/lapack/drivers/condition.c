@@ -3,6 +3,7 @@
 #include "lapack/given.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_ITERATIONS = 5, USUAL_SOLVES = 6 };
 
@@ -27,6 +28,8 @@ struct estimating {
     struct factors factors;
     bool is_of_adjoint;
     struct view x; /* on the host */
+    double estimate;
+    const void *witness; /* the solution that has given it */
 };
 
 static scalar at(const struct estimating *e, int64_t i) {
@@ -59,35 +62,48 @@ static int64_t steepest_column(struct estimating *e, int64_t last) {
     return best;
 }
 
-static double norm_of_inverse(struct estimating *e) {
+/* Solves for an x of this 1-norm, and returns whether that has raised the estimate of the inverse's norm. */
+static bool try_vector(struct estimating *e, double length) {
+    double estimate = solve(e, false) / length;
+    struct view kept = job_host_matrix(e->job, e->x.rows, 1);
+    if (!kept.rows || !(estimate > e->estimate))
+        return false;
+    e->estimate = estimate;
+    e->witness = memcpy(kept.matrix.memory, e->x.matrix.memory, kept.rows * type_size(job_type(e->job)));
+    return true;
+}
+
+static void estimate_inverse(struct estimating *e) {
     int64_t n = e->x.rows;
     for (int64_t i = 0; i < e->x.rows; i++)
         set(e, i, 1 / (double)n);
-    double estimate = solve(e, false), earlier = 0;
+    bool has_risen = try_vector(e, 1);
     for (int64_t iteration = 1, last = -1, column;
-         iteration < MOST_ITERATIONS && estimate > earlier && (column = steepest_column(e, last)) != last;
+         iteration < MOST_ITERATIONS && has_risen && (column = steepest_column(e, last)) != last;
          iteration++, last = column) {
         for (int64_t i = 0; i < e->x.rows; i++)
             set(e, i, i == column);
-        earlier = estimate;
-        estimate = max_real(estimate, solve(e, false));
+        has_risen = try_vector(e, 1);
     }
     for (int64_t i = 0; i < e->x.rows; i++)
         set(e, i, (i % 2 ? -1 : 1) * (1 + (double)i / (double)max_int(n - 1, 1)));
-    return max_real(estimate, 2 * solve(e, false) / (3 * (double)n));
+    try_vector(e, 1.5 * (double)n);
 }
 
 static void run(struct job *job, const struct call *call) {
-    int64_t n = call_integer(call, ARG_n);
+    int64_t n = call_integer(call, ARG_n), bytes = n * type_size(call->type);
     struct estimating estimating = {job, upload_factors(job, call, READS), letter_is(call, ARG_norm, "I"),
-                                    job_host_matrix(job, n, 1)};
+                                    .x = job_host_matrix(job, n, 1)};
     estimating.factors.norm = factors_norm(job, &estimating.factors);
     struct view a = estimating.is_of_adjoint ? adjoint(job, given_matrix(call)) : given_matrix(call);
-    double norm = call->at[ARG_anorm] ? given_norm(call) : exact_norm(job, a),
-           inverse = norm_of_inverse(&estimating);
-    job_require_scale(job, inverse);
-    if (job_commit(job))
-        store_reals(call, ARG_rcond, &(double){1 / inverse / norm}, 1);
+    double norm = call->at[ARG_anorm] ? given_norm(call) : exact_norm(job, a);
+    estimate_inverse(&estimating);
+    job_require_scale(job, estimating.estimate);
+    if (!job_commit(job) || !estimating.witness)
+        return;
+    store_reals(call, ARG_rcond, &(double){1 / estimating.estimate / norm}, 1);
+    /* LAPACK's own latdf reads it there. */
+    memcpy((char *)call->at[ARG_work] + bytes, estimating.witness, bytes);
 }
 
 DRIVER(condition);

@@ -77,8 +77,11 @@ static void run(struct job *job, const struct call *call) {
     if (leaves_schur_form)
         job_output(job, schur_form(job, a.device, a.norm, &spectrum), a.host);
     job_output(job, spectrum.vectors, vectors);
-    if (job_commit(job))
-        store_results(call, spectrum.values, norm);
+    if (!job_commit(job))
+        return;
+    store_results(call, spectrum.values, norm);
+    if (!leaves_schur_form)
+        mark_destroyed(call);
 }
 
 DRIVER(geev);

@@ -60,6 +60,7 @@ static void run(struct job *job, const struct call *call) {
         return;
     store_reals(call, ARG_s, svd.values, k);
     call_store_integer(call, ARG_rank, 0, rank);
+    mark_destroyed(call);
 }
 
 DRIVER(gelsd);

@@ -67,8 +67,11 @@ static void run(struct job *job, const struct call *call) {
         vectors = side == LEFT ? vectors : adjoint(job, vectors);
         job_output(job, vectors.transposed ? copy(job, vectors) : vectors, view_as_stored(host));
     }
-    if (job_commit(job))
-        store_reals(call, ARG_s, svd.values, min_int(m, n));
+    if (!job_commit(job))
+        return;
+    store_reals(call, ARG_s, svd.values, min_int(m, n));
+    if (!overwrites)
+        mark_destroyed(call);
 }
 
 DRIVER(gesvd);

@@ -50,6 +50,7 @@ static void run(struct job *job, const struct call *call) {
         return;
     store_reals(call, ARG_w, spectrum.values + first, end - first);
     call_store_integer(call, ARG_found, 0, end - first);
+    mark_destroyed(call);
     /* LAPACK gives the vectors' supports only when all are asked for. Ours are full. */
     for (int64_t i = 0; has_vectors && !is_by_value && end - first == n && i < 2 * n; i++)
         call_store_integer(call, ARG_isuppz, i, i % 2 ? n : 1);

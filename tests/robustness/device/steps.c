@@ -133,8 +133,12 @@ struct computing {
 };
 
 #define CALL(real_name, complex_name, ...)                                                                   \
-    library_find("sdcz"[x->step->type], x -> is_complex ? (complex_name) : (real_name))(                     \
-        __VA_ARGS__, &x->info, (size_t)1, (size_t)1)
+    routine_of(x, real_name, complex_name)(__VA_ARGS__, &x->info, (size_t)1, (size_t)1)
+
+static library_routine *routine_of(const struct computing *x, const char *real_name,
+                                   const char *complex_name) {
+    return library_find("sdcz"[x->step->type], x -> is_complex ? complex_name : real_name);
+}
 
 /* As cuSOLVER's, the quick method gives up on a matrix that is close to singular. */
 static void decompose(struct computing *x) {

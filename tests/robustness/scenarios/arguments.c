@@ -46,8 +46,11 @@ static void call_spoiled(struct problem problem, char code) {
     spoil(&problem, code);
     jmp_buf here;
     escape = problem.routine != BATCH && random_between(0, 1) ? &here : NULL;
+    static struct invocation call;
+    assert_true(invocation_prepare(&call, &problem));
     if (!setjmp(here))
-        problem_call(&problem);
+        invocation_call(&call);
+    invocation_end(&call);
     escape = NULL;
     /* OpenBLAS numbers a CBLAS routine's arguments in its own way. */
     bool by_openblas = problem.routine < GEMMT && !has_wide_integers(problem.spelling);
