@@ -41,7 +41,7 @@ long double magnitude(precise value) {
     return fabsl(creall(value)) + fabsl(cimagl(value));
 }
 
-precise load_value(char type, const void *from) {
+static precise load_value(char type, const void *from) {
     return type == 's'   ? *(const float *)from
            : type == 'd' ? *(const double *)from
            : type == 'c' ? *(const float complex *)from

@@ -34,7 +34,6 @@ long double epsilon_of_type(char type);
 /* |re| + |im| */
 long double magnitude(precise value);
 
-precise load_value(char type, const void *from);
 void store_value(char type, void *to, precise value);
 
 /* All NaN. `padding` elements follow each column, or row, and each matrix. */

@@ -7,7 +7,7 @@ struct reflectors reflect(struct job *job, struct view a) {
     return qr;
 }
 
-void apply_q(struct job *job, const struct reflectors *qr, bool adjoint_of_q, struct view x) {
+static void apply_q(struct job *job, const struct reflectors *qr, bool adjoint_of_q, struct view x) {
     struct view q = adjoint_of_q ? adjoint(job, qr->a) : qr->a;
     gpublas_step step = {GPUBLAS_ORMQR, .ormqr = {view_letter(&q), x.rows, x.columns, qr->tau.rows,
                                                   qr->a.matrix, qr->tau.matrix, x.matrix}};

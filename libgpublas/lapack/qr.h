@@ -21,8 +21,6 @@ static inline struct view upper_factor(const struct reflectors *qr) {
 }
 
 /* Replaces x by Q x, or by the adjoint of Q times x. */
-void apply_q(struct job *job, const struct reflectors *qr, bool adjoint_of_q, struct view x);
-
 void apply_q_checked(struct job *job, const struct reflectors *qr, bool adjoint_of_q, struct view x);
 /* A new matrix: Q times x with zeros below it. */
 struct view q_times(struct job *job, const struct reflectors *qr, struct view x);

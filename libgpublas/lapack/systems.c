@@ -21,7 +21,8 @@ bool are_pivots(const int64_t *pivots, int64_t count, int64_t rows) {
     return pivots;
 }
 
-struct view factors_times(struct job *job, const struct factors *factors, struct view z) {
+/* The matrix times z, but for the row exchanges. */
+static struct view factors_times(struct job *job, const struct factors *factors, struct view z) {
     return times(job, factors->left, factors->right.rows ? times(job, factors->right, z) : z);
 }
 
@@ -64,7 +65,7 @@ struct factors factors_transposed(gpublas_type type, struct factors factors, cha
     return factors;
 }
 
-void apply_inverse(struct job *job, const struct factors *factors, char trans, struct view x) {
+static void apply_inverse(struct job *job, const struct factors *factors, char trans, struct view x) {
     struct factors triangles = factors_transposed(job_type(job), *factors, trans);
     if (factors->pivots) {
         char letter = view_letter(&triangles.left);

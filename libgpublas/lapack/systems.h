@@ -27,11 +27,7 @@ struct factors factor_cholesky(struct job *job, const struct input *a);
 struct factors factors_transposed(gpublas_type type, struct factors factors, char trans);
 /* An estimate, unless it is known. */
 double factors_norm(struct job *job, const struct factors *factors);
-/* The matrix times z, but for the row exchanges. */
-struct view factors_times(struct job *job, const struct factors *factors, struct view z);
-
-/* Replace x by the solution of op(A) X = x. The second checks it, each column to its own scale. */
-void apply_inverse(struct job *job, const struct factors *factors, char trans, struct view x);
+/* Replaces b by the solution of op(A) X = b, and checks each column to its own scale. */
 void solve_system(struct job *job, const struct factors *factors, char trans, const struct input *b);
 
 /* A new matrix X, checked for a small X A - I as LAPACK's inverses are. */

@@ -93,13 +93,12 @@ struct offer devices_offer(const struct wish *wish) {
     int count = best_count(&set, &wish->demand->work);
     if (count == 1)
         choose_one(wish, &set, &offer);
-    for (int i = 0; i < count && count > 1; i++) {
+    for (int i = 0; i < min_int(count, set.count) && count > 1; i++) {
         struct device_set *part = set.devices[i]->state == DEVICE_OPEN ? &offer.open : &offer.closed;
         part->devices[part->count++] = set.devices[i];
     }
-    offer.availability = offer.open.count                                    ? AVAILABLE
-                         : offer.closed.devices[0]->state == DEVICE_STARTING ? STARTING
-                                                                             : NOT_STARTED;
+    bool is_starting = offer.closed.count && offer.closed.devices[0]->state == DEVICE_STARTING;
+    offer.availability = offer.open.count ? AVAILABLE : is_starting ? STARTING : NOT_STARTED;
     return offer;
 }
 
