@@ -4,7 +4,7 @@ program_scripts = \
 	tests/programs/exports.sh tests/programs/command.sh tests/programs/run.sh tests/programs/report.sh \
 	tests/programs/tune.sh tests/programs/moved.sh tests/programs/linking.sh tests/programs/dropin.sh \
 	tests/programs/headers.sh tests/programs/cmake.sh tests/programs/blis.sh tests/programs/plugin.sh \
-	tests/programs/demo.sh tests/programs/manual.sh tests/programs/released.sh tests/programs/checkers.sh \
+	tests/programs/demo.sh tests/programs/manual.sh tests/programs/stored_files.sh tests/programs/checkers.sh \
 	tests/programs/binding.sh tests/programs/dropin_users.sh
 scripts_by_backend = netlib numpy numpy_wheel examples
 long_scripts_by_backend = lapack octave r gsl julia hpl scalapack scipy scipy_wheel
