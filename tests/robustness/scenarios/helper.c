@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -160,4 +161,45 @@ SCENARIO(auto_never_opens_an_exclusive_gpu_beside_cuda,
     load_cuda();
     assert_went(multiply(20), "host", "exclusive");
     assert_int_equal(device(0)->actions[OPEN], 0);
+}
+
+/* This scenario's helpers are the processes whose environment names its control file. */
+static void *kill_helpers_after(void *microseconds) {
+    glob_t found;
+    usleep((useconds_t)(intptr_t)microseconds);
+    const char *mark = getenv("TEST_DEVICE_CONTROL");
+    assert_int_equal(glob("/proc/[0-9]*/environ", 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        static char text[1 << 16];
+        int file = open(found.gl_pathv[i], O_RDONLY);
+        ssize_t length = file < 0 ? 0 : read(file, text, sizeof text);
+        if (length > 0 && mark && memmem(text, length, mark, strlen(mark)))
+            kill((pid_t)strtol(found.gl_pathv[i] + strlen("/proc/"), NULL, 10), SIGKILL);
+        if (file >= 0)
+            close(file);
+    }
+    globfree(&found);
+    return NULL;
+}
+
+/* Each trial has a fresh process, and every other one is hit while its helper starts. */
+SCENARIO(an_opencl_helper_is_killed_at_any_moment, "GPUBLAS_BACKEND=opencl", .may_warn = true) {
+    skip_under_sanitizers("the installed drivers would be loaded");
+    struct problem problem = shaped(GEMM, 'd', 500, 500, 500);
+    if (strcmp(solve(&problem).reason, "unavailable") == 0)
+        skip_because("the opencl plugin cannot run here");
+    for (intptr_t trial = 0; trial < 12; trial++)
+        if (in_child()) {
+            if (trial % 2)
+                assert_went(solve(&problem), "opencl", "forced");
+            pthread_t killer = spawn(kill_helpers_after, 3000 + 2500 * trial);
+            while (pthread_tryjoin_np(killer, NULL) != 0)
+                solve(&problem);
+            /* This one may be the first to notice. */
+            solve(&problem);
+            assert_went(solve(&problem), "opencl", "forced");
+            _exit(EXIT_SUCCESS);
+        }
+    assert_true(lines_saying("killed or has crashed") >= 6);
+    problem_destroy(&problem);
 }
