@@ -44,10 +44,7 @@ const char *system_name(const struct system *system) {
 }
 
 bool system_takes(const struct system *system, enum argument argument) {
-    const enum argument *found = form_of(system)->arguments;
-    while (*found && *found != argument)
-        found++;
-    return *found;
+    return *form_find(form_of(system), argument);
 }
 
 const char *system_letters(const struct system *system, enum argument argument) {
@@ -100,9 +97,7 @@ int64_t system_integer(const struct system *system, enum argument array, int64_t
 
 const struct matrix *give_matrix(struct system *system, enum argument argument, int64_t rows,
                                  int64_t columns) {
-    const enum argument *place = form_of(system)->arguments;
-    while (*place && *place != argument)
-        place++;
+    const enum argument *place = form_find(form_of(system), argument);
     system->array[argument] = matrix_create(system->type, false, rows, columns, system->padding, 1);
     if (*place)
         system->value[place[1]] = system->array[argument].ld;

@@ -47,11 +47,15 @@ const struct routine routines[ROUTINE_IDS] = {
 #include "call/routines.def"
 };
 
-bool routine_takes(const struct routine *routine, enum argument argument) {
-    const enum argument *found = routine->forms[!routine->forms[false].arguments].arguments;
+const enum argument *form_find(const struct form *form, enum argument argument) {
+    const enum argument *found = form->arguments;
     while (*found && *found != argument)
         found++;
-    return *found;
+    return found;
+}
+
+bool routine_takes(const struct routine *routine, enum argument argument) {
+    return *form_find(&routine->forms[!routine->forms[false].arguments], argument);
 }
 
 const struct routine *routine_for(gpublas_routine operation, gpublas_type type) {

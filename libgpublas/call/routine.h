@@ -60,6 +60,8 @@ static inline bool routine_exists(const struct routine *routine, gpublas_type ty
     return routine_form(routine, type)->arguments;
 }
 
+/* The argument's place in the list, or that of ARG_END. */
+const enum argument *form_find(const struct form *form, enum argument argument);
 bool routine_takes(const struct routine *routine, enum argument argument);
 
 /* The plain BLAS routine that does one such operation. */

@@ -73,6 +73,15 @@ static inline char *view_element(const struct view *view, gpublas_type type, int
     return matrix_address(&view->matrix, type, 0) + (row + column * view->matrix.ld) * type_size(type);
 }
 
+static inline scalar view_load(const struct view *view, gpublas_type type, int64_t row, int64_t column) {
+    return element_load(type, view_element(view, type, row, column));
+}
+
+static inline void view_store(const struct view *view, gpublas_type type, int64_t row, int64_t column,
+                              scalar value) {
+    element_store(type, view_element(view, type, row, column), value);
+}
+
 /* A region cut into parts of at most a given number of elements: whole columns where they fit. */
 struct grid {
     struct region whole;

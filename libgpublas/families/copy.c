@@ -143,9 +143,9 @@ static bool run(struct context *context) {
             copy_range(&sharing.copying, 0, sharing.copying.length);
         return !context->binding.function;
     }
-    sharing.parts = min_int(cpu_budget().threads, sharing.copying.length / SHORTEST_PART);
+    sharing.parts =
+        min_int(min_int(cpu_budget().threads, MOST_PARTS), sharing.copying.length / SHORTEST_PART);
     __typeof__(*sharing.claims) claims[MOST_PARTS];
-    sharing.parts = min_int(sharing.parts, MOST_PARTS);
     sharing.claims = memset(claims, 0, sharing.parts * sizeof *claims);
     pool_run(sharing.parts, copy_own_part, &sharing, NULL);
     return true;

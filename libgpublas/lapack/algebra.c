@@ -20,7 +20,7 @@ struct view copy(struct job *job, struct view a) {
 static void add_to_diagonal(struct job *job, struct view a, const double *amounts, double amount) {
     struct view row = job_host_matrix(job, 1, min_int(a.rows, a.columns));
     for (int64_t j = 0; j < row.columns; j++)
-        element_store(job_type(job), view_element(&row, job_type(job), 0, j), amounts ? amounts[j] : amount);
+        view_store(&row, job_type(job), 0, j, amounts ? amounts[j] : amount);
     add(job, 1, job_send(job, row), 1, diagonal_of(a));
 }
 

@@ -37,9 +37,7 @@ bool letter_is(const struct call *call, enum argument argument, const char *lett
 
 /* A matrix's leading dimension follows it in every argument list. A vector has none. */
 static int64_t leading_dimension(const struct call *call, enum argument matrix, int64_t rows) {
-    const enum argument *argument = routine_form(call->routine, call->type)->arguments;
-    while (*argument != matrix)
-        argument++;
+    const enum argument *argument = form_find(routine_form(call->routine, call->type), matrix);
     return strncmp(arguments[argument[1]].name, "ld", 2) == 0 ? call_integer(call, argument[1]) : rows;
 }
 
@@ -64,6 +62,10 @@ struct view host_hermitian(const struct call *call, enum argument matrix) {
 void mark_destroyed(const struct call *call) {
     scalar first = element_load(call->type, call->at[ARG_a]);
     element_store(call->type, call->at[ARG_a], first == 0 ? 1 : -first);
+}
+
+double load_real(const struct call *call, enum argument argument) {
+    return __real__ element_load(type_real(call->type), call->at[argument]);
 }
 
 void store_reals(const struct call *call, enum argument argument, const double *values, int64_t count) {

@@ -59,7 +59,8 @@ struct view host_hermitian(const struct call *call, enum argument matrix);
 
 /* For an `a` that LAPACK destroys. A program that reads it all the same must not work only on a device. */
 void mark_destroyed(const struct call *call);
-/* Stores reals in the precision of the call. */
+/* These load and store reals in the precision of the call. */
+double load_real(const struct call *call, enum argument argument);
 void store_reals(const struct call *call, enum argument argument, const double *values, int64_t count);
 
 #endif

@@ -13,11 +13,11 @@ struct columns {
 };
 
 static scalar get(const struct columns *c, int64_t i, int64_t j) {
-    return element_load(c->type, view_element(&c->view, c->type, i, j));
+    return view_load(&c->view, c->type, i, j);
 }
 
 static void set(const struct columns *c, int64_t i, int64_t j, scalar value) {
-    element_store(c->type, view_element(&c->view, c->type, i, j), value);
+    view_store(&c->view, c->type, i, j, value);
 }
 
 /* 1 for the first of a real matrix's conjugate pair, -1 for the second, and else 0. */

@@ -10,6 +10,14 @@ double triangle_count(const struct call *call) {
     return call->at[ARG_diag] ? 1 : 2;
 }
 
+double given_elements(const struct call *call) {
+    return amount(call, ARG_n) * amount(call, ARG_n) / (call->at[ARG_uplo] ? 2 : 1);
+}
+
+char given_trans(const struct call *call) {
+    return (char)(call->at[ARG_trans] ? call_letter(call, ARG_trans) : 'N');
+}
+
 struct view given_matrix(const struct call *call) {
     struct view a = host_matrix(call, ARG_a, call_integer(call, ARG_n), call_integer(call, ARG_n));
     return call->at[ARG_uplo]
@@ -33,7 +41,7 @@ bool read_pivots(const struct call *call, int64_t *pivots) {
 bool is_given_a_zero_pivot(const struct call *call) {
     struct view a = given_matrix(call);
     for (int64_t i = 0; i < a.rows && !a.unit; i++)
-        if (element_load(call->type, view_element(&a, call->type, i, i)) == 0)
+        if (view_load(&a, call->type, i, i) == 0)
             return true;
     return false;
 }

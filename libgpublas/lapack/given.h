@@ -9,6 +9,10 @@
 bool has_valid_factors(const struct call *call);
 /* 1 or 2. */
 double triangle_count(const struct call *call);
+/* About how many elements they have. */
+double given_elements(const struct call *call);
+/* N for a routine that has no such letter. */
+char given_trans(const struct call *call);
 /* The elements of `a` that hold them, on the host. */
 struct view given_matrix(const struct call *call);
 /* The factors in that matrix, or in a copy of it. */

@@ -150,16 +150,13 @@ struct input job_input(struct job *job, struct view host, unsigned use) {
     return input;
 }
 
-/* Earlier operations may still be using the matrix. */
 void job_send_to(struct job *job, struct view host, struct view device) {
-    job->plan.reusable_after[0] = job->plan.queues[GPUBLAS_COMPUTE_0].count;
     plan_upload(&job->plan, transfer_of(job->type, &host, &device, 1));
-    job->plan.reusable_after[0] = 0;
 }
 
 struct view job_send(struct job *job, struct view host) {
     struct view device = job_matrix(job, host.rows, host.columns);
-    plan_upload(&job->plan, transfer_of(job->type, &host, &device, 1));
+    job_send_to(job, host, device);
     return device;
 }
 
@@ -206,7 +203,7 @@ double *job_fetch_reals(struct job *job, gpublas_reals reals, int64_t count) {
     struct view host = fetch_as(job, type, column_at(reals.memory, reals.offset, count));
     double *values = job_host_memory(job, count * (int64_t)sizeof *values);
     for (int64_t i = 0; values && i < count; i++)
-        values[i] = __real__ element_load(type, view_element(&host, type, i, 0));
+        values[i] = __real__ view_load(&host, type, i, 0);
     return values;
 }
 

@@ -49,6 +49,7 @@ struct input job_input(struct job *job, struct view host, unsigned use);
 
 /* These copy any matrix in full. What is sent must stay as it is until something is fetched. */
 struct view job_send(struct job *job, struct view host);
+/* Into a matrix that nothing has used since the last fetch. */
 void job_send_to(struct job *job, struct view host, struct view device);
 struct view job_fetch(struct job *job, struct view device);
 

@@ -20,7 +20,7 @@ void fill_at_random(gpublas_type type, struct view host, uint64_t seed) {
     for (int64_t j = 0; j < host.columns; j++)
         for (int64_t i = 0; i < host.rows; i++) {
             double number = random_next(&seed);
-            element_store(type, view_element(&host, type, i, j), (number + (number < 0 ? -1 : 1)) / 2);
+            view_store(&host, type, i, j, (number + (number < 0 ? -1 : 1)) / 2);
         }
 }
 
@@ -43,7 +43,7 @@ double largest_element(gpublas_type type, struct view host) {
     double largest = 0;
     for (int64_t j = 0; j < host.columns; j++)
         for (int64_t i = 0; i < host.rows; i++)
-            largest = larger_or_nan(largest, element_load(type, view_element(&host, type, i, j)));
+            largest = larger_or_nan(largest, view_load(&host, type, i, j));
     return largest;
 }
 
@@ -61,8 +61,8 @@ bool agree(gpublas_type type, struct view got, struct view wanted, int64_t order
         return false;
     for (int64_t j = 0; j < got.columns; j++)
         for (int64_t i = 0; i < got.rows; i++)
-            difference = larger_or_nan(difference, element_load(type, view_element(&got, type, i, j)) -
-                                                       element_load(type, view_element(&wanted, type, i, j)));
+            difference =
+                larger_or_nan(difference, view_load(&got, type, i, j) - view_load(&wanted, type, i, j));
     double bound = error_allowed(type, order) * max_real(largest_element(type, wanted), norm);
     return isfinite(bound) && difference <= bound;
 }

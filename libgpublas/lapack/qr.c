@@ -30,7 +30,7 @@ struct view q_times(struct job *job, const struct reflectors *qr, struct view x)
 static double length_of_column(gpublas_type type, struct view host, int64_t column) {
     double squares = 0;
     for (int64_t i = 0; i < host.rows; i++) {
-        scalar value = element_load(type, view_element(&host, type, i, column));
+        scalar value = view_load(&host, type, i, column);
         squares += __real__(value * conjugate(value));
     }
     return square_root(squares);

@@ -32,8 +32,7 @@ static void complete_basis(struct job *job, struct svd *svd) {
     struct view diagonal = job_fetch(job, copy(job, diagonal_of(svd->u)));
     double *signs = job_host_memory(job, n * (int64_t)sizeof *signs);
     for (int64_t j = 0; signs && j < n; j++)
-        signs[j] =
-            __real__ element_load(job_type(job), view_element(&diagonal, job_type(job), 0, j)) < 0 ? -1 : 1;
+        signs[j] = __real__ view_load(&diagonal, job_type(job), 0, j) < 0 ? -1 : 1;
     expand_q(job, svd->u, qr.tau);
     svd->v = times(job, svd->v, diagonal_from(job, signs, n));
 }

@@ -82,7 +82,7 @@ static enum outcome solve_or_restore(struct solving *s, const struct call *call)
 }
 
 enum outcome solve_streamed(const struct call *call, const struct device_set *devices, struct blas *host) {
-    char trans = (char)(call->at[ARG_trans] ? call_letter(call, ARG_trans) : 'N');
+    char trans = given_trans(call);
     struct view b = host_matrix(call, ARG_b, call_integer(call, ARG_n), call_integer(call, ARG_nrhs));
     struct solving s = {
         call->type,

@@ -7,17 +7,14 @@
 
 enum { MOST_ITERATIONS = 5, USUAL_SOLVES = 6 };
 
-static double given_norm(const struct call *call) {
-    return __real__ element_load(type_real(call->type), call->at[ARG_anorm]);
-}
-
 /* LAPACK's careful solves use one thread, and read each triangle twice. */
 static struct description describe(const struct call *call) {
-    double n = amount(call, ARG_n), elements = n * n / (call->at[ARG_uplo] ? 2 : 1),
+    double n = amount(call, ARG_n), elements = given_elements(call),
            read = USUAL_SOLVES * triangle_count(call) * n * n / 2;
     return (struct description){
         .is_accepted = (!call->at[ARG_norm] || letter_is(call, ARG_norm, "1OI")) && has_valid_factors(call) &&
-                       (!call->at[ARG_anorm] || (isfinite(given_norm(call)) && given_norm(call) > 0)),
+                       (!call->at[ARG_anorm] ||
+                        (isfinite(load_real(call, ARG_anorm)) && load_real(call, ARG_anorm) > 0)),
         .operations = ALGEBRA,
         .work = work_of(call, (struct cost){2 * read, elements, 0, 1, 0.005, 3e-3 + 3e-6 * n}),
         .host_serial_seconds = 1e-10 * read * (double)type_size(call->type)};
@@ -33,11 +30,11 @@ struct estimating {
 };
 
 static scalar at(const struct estimating *e, int64_t i) {
-    return element_load(job_type(e->job), view_element(&e->x, job_type(e->job), i, 0));
+    return view_load(&e->x, job_type(e->job), i, 0);
 }
 
 static void set(const struct estimating *e, int64_t i, scalar value) {
-    element_store(job_type(e->job), view_element(&e->x, job_type(e->job), i, 0), value);
+    view_store(&e->x, job_type(e->job), i, 0, value);
 }
 
 /* Replaces x by the inverse, or its adjoint, times x. Returns the 1-norm of that. */
@@ -96,7 +93,7 @@ static void run(struct job *job, const struct call *call) {
                                     .x = job_host_matrix(job, n, 1)};
     estimating.factors.norm = factors_norm(job, &estimating.factors);
     struct view a = estimating.is_of_adjoint ? adjoint(job, given_matrix(call)) : given_matrix(call);
-    double norm = call->at[ARG_anorm] ? given_norm(call) : exact_norm(job, a);
+    double norm = call->at[ARG_anorm] ? load_real(call, ARG_anorm) : exact_norm(job, a);
     estimate_inverse(&estimating);
     job_require_scale(job, estimating.estimate);
     if (!job_commit(job) || !estimating.witness)

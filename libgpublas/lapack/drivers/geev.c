@@ -40,7 +40,7 @@ static struct description describe(const struct call *call) {
 static bool needs_balancing(struct job *job, struct view host) {
     const scalar *columns = absolute_sums(job, host), *rows = absolute_sums(job, adjoint(job, host));
     for (int64_t i = 0; columns && rows && i < host.rows && host.rows > 1; i++) {
-        double diagonal = absolute(element_load(job_type(job), view_element(&host, job_type(job), i, i)));
+        double diagonal = absolute(view_load(&host, job_type(job), i, i));
         double smaller = min_real(__real__ columns[i], __real__ rows[i]);
         if (smaller == diagonal ||
             max_real(__real__ columns[i], __real__ rows[i]) > LARGEST_IMBALANCE * smaller)

@@ -19,8 +19,7 @@ static struct description describe(const struct call *call) {
 
 /* If noise could count as rank, LAPACK's own noise must decide, since that is often an exact zero. */
 static int64_t find_rank(struct job *job, const struct call *call, const double *values, int64_t count) {
-    double noise = UNITS_OF_NOISE * unit_in_last_place(call->type),
-           limit = __real__ element_load(type_real(call->type), call->at[ARG_rcond]);
+    double noise = UNITS_OF_NOISE * unit_in_last_place(call->type), limit = load_real(call, ARG_rcond);
     int64_t rank = 0;
     limit = limit > 0 && limit < 1 ? limit : 0;
     while (job_is_well(job) && rank < count && values[rank] > values[0] * max_real(limit, noise))

@@ -3,7 +3,7 @@
 
 static struct description describe(const struct call *call) {
     double n = amount(call, ARG_n), thirds = call->at[ARG_uplo] ? triangle_count(call) : 4,
-           elements = n * n / (call->at[ARG_uplo] ? 2 : 1);
+           elements = given_elements(call);
     return (struct description){
         .is_accepted = has_valid_factors(call),
         .operations = ALGEBRA | OPERATION(GETRS),

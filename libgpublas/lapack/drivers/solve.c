@@ -2,8 +2,7 @@
 #include "lapack/streamed.h"
 
 static struct description describe(const struct call *call) {
-    double n = amount(call, ARG_n), sides = amount(call, ARG_nrhs),
-           elements = n * n / (call->at[ARG_uplo] ? 2 : 1);
+    double n = amount(call, ARG_n), sides = amount(call, ARG_nrhs), elements = given_elements(call);
     return (struct description){
         .is_accepted = (!call->at[ARG_trans] || letter_is(call, ARG_trans, "NTC")) &&
                        has_valid_factors(call) && has_matrix(call, ARG_b, n, sides),
@@ -17,7 +16,7 @@ static void run(struct job *job, const struct call *call) {
     struct factors factors = upload_factors(job, call, READS);
     struct input b = job_input(
         job, host_matrix(call, ARG_b, call_integer(call, ARG_n), call_integer(call, ARG_nrhs)), OVERWRITES);
-    solve_system(job, &factors, (char)(call->at[ARG_trans] ? call_letter(call, ARG_trans) : 'N'), &b);
+    solve_system(job, &factors, given_trans(call), &b);
     job_output(job, b.device, b.host);
     job_commit(job);
 }

@@ -2,16 +2,13 @@
  */
 #include "lapack/hermitian.h"
 
-static double bound(const struct call *call, enum argument argument) {
-    return __real__ element_load(type_real(call->type), call->at[argument]);
-}
-
 static bool has_valid_range(const struct call *call) {
     if (letter_is(call, ARG_range, "I"))
         return amount(call, ARG_il) >= 1 && amount(call, ARG_il) <= amount(call, ARG_iu) &&
                amount(call, ARG_iu) <= amount(call, ARG_n);
     return letter_is(call, ARG_range, "A") ||
-           (letter_is(call, ARG_range, "V") && bound(call, ARG_lower_bound) < bound(call, ARG_upper_bound));
+           (letter_is(call, ARG_range, "V") &&
+            load_real(call, ARG_lower_bound) < load_real(call, ARG_upper_bound));
 }
 
 static struct description describe(const struct call *call) {
@@ -41,8 +38,8 @@ static void run(struct job *job, const struct call *call) {
     if (letter_is(call, ARG_range, "I"))
         first = call_integer(call, ARG_il) - 1, end = call_integer(call, ARG_iu);
     if (is_by_value && job_is_well(job))
-        first = count_up_to(spectrum.values, n, bound(call, ARG_lower_bound)),
-        end = count_up_to(spectrum.values, n, bound(call, ARG_upper_bound));
+        first = count_up_to(spectrum.values, n, load_real(call, ARG_lower_bound)),
+        end = count_up_to(spectrum.values, n, load_real(call, ARG_upper_bound));
     if (has_vectors)
         job_output(job, columns_of(spectrum.vectors, first, end - first),
                    host_matrix(call, ARG_z, n, end - first));
