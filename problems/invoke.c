@@ -101,8 +101,8 @@ static void add_letter(struct invocation *call, char letter, const char *letters
 
 static void add_scalar(struct invocation *call, precise value, bool is_real) {
     char type = call->problem->type;
-    if (is_real && is_complex_type(type))
-        type = type == 'c' ? 's' : 'd';
+    if (is_real)
+        type = real_type_of(type);
     bool by_value = !by_address(call->problem) && !is_complex_type(type);
     double complex stored;
     store_value(type, by_value ? (void *)&call->reals[call->real_count++] : &stored, value);

@@ -34,6 +34,10 @@ static bool is_rank_update(enum level3 routine) {
     return routine >= SYRK && routine <= HER2K;
 }
 
+bool writes_one_triangle(enum level3 routine) {
+    return is_rank_update(routine) || routine == GEMMT || routine == GEMMTR;
+}
+
 bool routine_has_type(enum level3 routine, char type) {
     return is_complex_type(type) || !is_hermitian(routine);
 }
@@ -104,7 +108,7 @@ void problem_fill(struct problem *problem) {
     enum level3 routine = problem->routine;
     bool triangular = routine == TRMM || routine == TRSM,
          square_a = triangular || routine == SYMM || routine == HEMM;
-    bool half_output = is_rank_update(routine) || routine == GEMMT || routine == GEMMTR;
+    bool half_output = writes_one_triangle(routine);
     if (half_output)
         problem->m = problem->n;
     int64_t m = problem->m, n = problem->n,

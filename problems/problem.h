@@ -47,6 +47,7 @@ extern const char *const routine_names[ROUTINES];
 
 /* ROUTINES for a name that is none of them. */
 enum level3 level3_named(const char *name);
+bool writes_one_triangle(enum level3 routine);
 bool routine_has_type(enum level3 routine, char type);
 
 /* Random in all that is not given; sizes run from 1 to `largest`. Change what you like, then call

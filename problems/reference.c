@@ -143,9 +143,7 @@ static const char *element_fault(const struct problem *p, char uplo, int64_t num
 }
 
 const char *problem_fault(const struct problem *p) {
-    char uplo = (p->routine >= SYRK && p->routine <= HER2K) || p->routine == GEMMT || p->routine == GEMMTR
-                    ? p->uplo
-                    : 0;
+    char uplo = writes_one_triangle(p->routine) ? p->uplo : 0;
     if (!matrix_same_outside(&p->c, &p->old_c, uplo))
         return describe(p, "wrote outside the output, which starts at", 0, 0, 0);
     int64_t count = p->m * p->n * p->batch;

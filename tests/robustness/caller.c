@@ -20,9 +20,8 @@ static void call(const char *name, int64_t order) {
         matrix_destroy(&x);
         return;
     }
-    enum level3 routine = GEMM;
-    while (strcmp(name + 1, routine_names[routine]) != 0)
-        assert_true(++routine < ROUTINES);
+    enum level3 routine = level3_named(name + 1);
+    assert_true(routine < ROUTINES);
     struct problem problem = problem_random(routine, *name, 1);
     problem.m = problem.n = problem.k = order;
     problem_fill(&problem);
